@@ -33,6 +33,16 @@ class Course:
         return sorted({path.parent.name for path in self.solutions.glob("[!.]*/*.ipynb")})
 
 
+def files_in(folder: Path) -> list[str]:
+    """The files of a problem set's folder, at any depth, less hidden ones and Python's caches."""
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        path.as_posix()
+        for path in found
+        if not any(part.startswith((".", "__pycache__")) for part in path.parts)
+    )
+
+
 def enclosing_course() -> Course | None:
     """The course that holds the working directory, if there is one."""
     here = Path.cwd()

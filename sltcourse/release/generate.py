@@ -13,10 +13,10 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
 
 from autograder.errors import Refusal
-from sltcourse.course import Course
+from sltcourse.course import Course, files_in
 from sltcourse.release.leaks import is_copy_of_source, leaks
 from sltcourse.release.passes import RELEASE_PASSES
-from sltcourse.release.source import tidied
+from sltcourse.release.source import parse_notebook, tidied
 
 
 def release(course: Course, names: list[str]) -> list[str]:
@@ -110,7 +110,9 @@ def _leaks(course: Course, name: str, files: dict[str, bytes]) -> list[str]:
         f"exercises/{name}/{path.name}: {leak}"
         for path in _notebooks(course.solutions / name)
         if path.name in files
-        for leak in leaks(_read(path), _parse(files[path.name], f"exercises/{name}/{path.name}"))
+        for leak in leaks(
+            _read(path), parse_notebook(files[path.name], f"exercises/{name}/{path.name}")
+        )
     ]
 
 
@@ -123,12 +125,7 @@ def _replace(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _files(folder: Path) -> dict[str, bytes]:
-    found = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
-    return {
-        relative.as_posix(): path.read_bytes()
-        for relative, path in found.items()
-        if not any(part.startswith((".", "__pycache__")) for part in relative.parts)
-    }
+    return {file: (folder / file).read_bytes() for file in files_in(folder)}
 
 
 def _notebooks(folder: Path) -> list[Path]:
@@ -136,15 +133,7 @@ def _notebooks(folder: Path) -> list[Path]:
 
 
 def _read(path: Path) -> NotebookNode:
-    return _parse(path.read_bytes(), str(path))
-
-
-def _parse(content: bytes, label: str) -> NotebookNode:
-    try:
-        notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise Refusal(f"{label} is not a readable notebook: {error}") from error
-    return notebook
+    return parse_notebook(path.read_bytes(), path)
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:

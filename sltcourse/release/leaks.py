@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 
 from sltcourse.course import WORKED_SOLUTION_TAG
-from sltcourse.release.passes import is_worked_solution
+from sltcourse.release.source import is_worked_solution
 
 _REGION = re.compile(
     r"^[^\n]*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)^[^\n]*END \1[^\n]*$",

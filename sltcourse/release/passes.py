@@ -7,11 +7,7 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from sltcourse.course import WORKED_SOLUTION_TAG
-
-
-def is_worked_solution(cell: NotebookNode) -> bool:
-    return WORKED_SOLUTION_TAG in cell.metadata.get("tags", [])
+from sltcourse.release.source import is_worked_solution
 
 
 class DropWorkedSolutions(NbGraderPreprocessor):  # type: ignore[misc]

@@ -1,19 +1,36 @@
-"""Keeps a source notebook in its one committed form."""
+"""Reads a source notebook, and keeps it in its one committed form."""
 
 import copy
 import hashlib
 import re
 
+import nbformat
 from nbformat import NotebookNode, from_dict
 
+from autograder.errors import Refusal
 from sltcourse.bundle import SETUP_TITLE, bundle
+from sltcourse.course import WORKED_SOLUTION_TAG
 
 SETUP_ID = "setup"
+# Colab and JupyterLab each have their own way to fold a cell.
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 _SETUP_MODULES = ("checks", "style")
 _NOTEBOOK_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+
+
+def parse_notebook(content: bytes, label: object) -> NotebookNode:
+    try:
+        notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise Refusal(f"{label} is not a readable notebook: {error}") from error
+    return notebook
+
+
+def is_worked_solution(cell: NotebookNode) -> bool:
+    return WORKED_SOLUTION_TAG in cell.metadata.get("tags", [])
 
 
 def setup_source() -> str:
@@ -35,8 +52,7 @@ def tidied(notebook: NotebookNode) -> NotebookNode:
             cell.outputs, cell.execution_count = [], None
         if grade_id == SETUP_ID:
             cell.source = setup_source()
-            # Colab and JupyterLab each have their own way to fold a cell.
-            cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
+            cell.metadata.update(FOLDED)
         cell.id = _cell_id(grade_id, cell.source, taken)
         taken.add(cell.id)
     return tidy

@@ -7,7 +7,7 @@ from pathlib import Path
 from sphinx.config import Config
 from sphinx_external_toc.api import Document, FileItem, SiteMap, TocTree
 
-from sltcourse.course import Course
+from sltcourse.course import Course, files_in
 from sltcourse.site.errors import BuildError
 
 PROBLEM_PAGES = "book/problem-sets"
@@ -21,6 +21,7 @@ class Chapter:
     name: str
     released: Path | None
     solved: Path | None
+    data_files: list[str]  # released beside the notebook
 
     @property
     def number(self) -> int:
@@ -53,9 +54,15 @@ def chapters(course: Course, config: Config) -> list[Chapter]:
             name = page.removeprefix("book/")
             released = course.exercises / name / f"{name}.ipynb"
             solved = course.solutions / name / f"{name}.ipynb"
-            shown = solved.is_file() and name not in withheld
+            # A file that is in exercises/ alone was not released: someone left it there.
+            files = set(files_in(released.parent)) & set(files_in(solved.parent))
             found.append(
-                Chapter(name, released if released.is_file() else None, solved if shown else None)
+                Chapter(
+                    name,
+                    released if released.is_file() else None,
+                    solved if solved.is_file() and name not in withheld else None,
+                    sorted(files - {released.name}),
+                )
             )
     return found
 

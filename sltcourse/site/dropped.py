@@ -1,6 +1,5 @@
 """Turns a reference to a page that is on disk, but not in the site, into plain text."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,7 @@ from sphinx.util import docname_join
 
 from sltcourse.course import Course
 from sltcourse.site.contents import PROBLEM_PAGES, SOLUTION_PAGES, chapter_number, page_text
-
-_RESULT = re.compile(r"^ *[`:]{3,}\{prf:(?!proof)(\w+)\}.*\n(?: *:.*\n)*? *:label: *(\S+)", re.M)
-_EQUATION = re.compile(r"\$\$ *\(([\w-]+)\) *$", re.M)
-_FIGURE = re.compile(r"\bname: *(fig-[\w-]+)")
-_HEADING = re.compile(r"^(?:\(([\w-]+)\)=\s+)?#+ (.+)", re.M)
+from sltcourse.site.labels import HEADING, is_in_site, labels_in
 
 
 class UnlinkDroppedPages(SphinxPostTransform):
@@ -35,26 +30,18 @@ class UnlinkDroppedPages(SphinxPostTransform):
             elif node["reftype"] == "doc":
                 text = pages.get(docname_join(self.env.docname, target))
             else:
-                text = None if self._is_in_site(target) else labels.get(target)
+                # A rewritten chapter may lie beside the old one, and share its labels.
+                text = None if is_in_site(self.env, target) else labels.get(target)
             if text:
                 own_words = node.get("refexplicit") and node["reftype"] != "numref"
                 node.replace_self(nodes.inline(text=node.astext() if own_words else text))
-
-    def _is_in_site(self, label: str) -> bool:
-        """A rewritten chapter may lie beside the old one, and share its labels."""
-        domains = self.env.domaindata
-        return (
-            label in vars(self.env).get("proof_list", {})
-            or label in domains["std"]["anonlabels"]
-            or label in domains["math"]["objects"]
-        )
 
 
 def _pages(course: Course) -> Iterator[tuple[str, str]]:
     """Every page that the course could have, with its title."""
     for path in course.book.glob("[!.]*.md"):
         page = f"book/{path.stem}"
-        heading = _HEADING.search(page_text(course, page))
+        heading = HEADING.search(page_text(course, page))
         yield page, heading[2].strip() if heading else path.stem
     for name in course.problem_sets():
         if (number := chapter_number(f"book/{name}")) is not None:
@@ -63,15 +50,5 @@ def _pages(course: Course) -> Iterator[tuple[str, str]]:
 
 
 def _labels(course: Course, page: str) -> Iterator[tuple[str, str]]:
-    """Each label of the page, with the words that a link to it has in the whole book."""
-    if not (course.root / f"{page}.md").is_file():
-        return
-    text, chapter = page_text(course, page), chapter_number(page)
-    prefix = "" if chapter is None else f"{chapter}."
-    for count, (kind, label) in enumerate(_RESULT.findall(text), 1):
-        yield label, f"{kind.title()} {prefix}{count}"
-    for count, label in enumerate(_EQUATION.findall(text), 1):
-        yield label, f"({prefix}{count})"
-    for count, label in enumerate(_FIGURE.findall(text), 1):
-        yield label, f"Figure\N{NO-BREAK SPACE}{prefix}{count}"
-    yield from ((label, title) for label, title in _HEADING.findall(text) if label)
+    if (course.root / f"{page}.md").is_file():
+        yield from labels_in(page_text(course, page), chapter_number(page))

@@ -1,48 +1,28 @@
-"""Writes the plain notebooks that Colab and Kaggle open, into `notebooks/` of the site."""
+"""Writes each chapter as a plain notebook, which Colab and Kaggle can open."""
 
-import shutil
 import urllib.parse
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
 from sltcourse.course import Course
-from sltcourse.release.source import tidied
+from sltcourse.release.source import FOLDED, SETUP_ID, tidied
 from sltcourse.site.cache import parse_page
-from sltcourse.site.contents import PROBLEM_PAGES, chapter_number, chapters, page_text
+from sltcourse.site.contents import chapter_number, page_text
+from sltcourse.site.downloads import notebook_path
 from sltcourse.site.errors import BuildError
 from sltcourse.site.markdown import MarkdownWriter
 from sltcourse.site.sources import cited_entries
 from sltcourse.site.standalone import standalone
 
 logger = logging.getLogger(__name__)
-
-# Colab and JupyterLab each have their own way to fold a cell.
-_FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
-
-
-def notebook_path(page: str) -> str | None:
-    """Where in the site this page's notebook is, if it has one."""
-    path = PurePosixPath(page)
-    if str(path.parent) == PROBLEM_PAGES:
-        return f"notebooks/{path.name}.ipynb"
-    return None if chapter_number(page) is None else f"notebooks/chapter-{path.name}.ipynb"
-
-
-def copy_problem_sets(app: Sphinx, error: Exception | None) -> None:
-    if app.builder.format != "html" or error:
-        return
-    for chapter in chapters(Course(Path(app.srcdir)), app.config):
-        if chapter.released:
-            shutil.copyfile(chapter.released, _destination(app, chapter.problem_page))
 
 
 class ExportChapter(SphinxPostTransform):
@@ -59,7 +39,9 @@ class ExportChapter(SphinxPostTransform):
         except BuildError as error:
             logger.warning("this chapter would fail in Colab: %s.", error, location=page)
             return
-        nbformat.write(notebook, _destination(self.app, page))
+        path = Path(self.app.outdir, str(notebook_path(page)))
+        path.parent.mkdir(exist_ok=True)
+        nbformat.write(notebook, path)
 
     def _cells(self, page: str) -> list[NotebookNode]:
         written = parse_page(page_text(Course(Path(self.env.srcdir)), page)).cells
@@ -109,11 +91,5 @@ def _self_contained(cells: list[NotebookNode]) -> NotebookNode:
         cell.source = source
     notebook = tidied(new_notebook(cells=[cell for cell in cells if cell.source.strip()]))
     if setup:
-        notebook.cells.insert(1, new_code_cell(setup, id="setup", metadata=_FOLDED))
+        notebook.cells.insert(1, new_code_cell(setup, id=SETUP_ID, metadata=FOLDED))
     return notebook
-
-
-def _destination(app: Sphinx, page: str) -> Path:
-    path = Path(app.outdir, str(notebook_path(page)))
-    path.parent.mkdir(exist_ok=True)
-    return path

@@ -13,6 +13,7 @@ from sltcourse.course import Course
 from sltcourse.site import (
     assets,
     contents,
+    downloads,
     execution,
     export,
     folds,
@@ -51,7 +52,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-updated", freshness.pages_with_stale_references, priority=700)
     app.connect("build-finished", freshness.forget_failed_build)
     app.connect("build-finished", assets.copy_mathjax)
-    app.connect("build-finished", export.copy_problem_sets)
+    app.connect("build-finished", downloads.copy_problem_sets)
     sources.register()
     numbering.register(app)
     folds.register(app)
@@ -78,7 +79,7 @@ def _gather_pages(app: Sphinx, config: Config) -> None:
     write_problem_pages(course, chapters)
     contents.nest_problem_sets(course, config.external_site_map, chapters)
     pages = list(config.external_site_map)
-    freshness.start_afresh_if_needed(app, pages)
+    freshness.start_afresh_if_needed(app, pages, chapters)
 
     config.include_patterns = [f"{page}.md" for page in pages]
     config.bibtex_bibfiles = [

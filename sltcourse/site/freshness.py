@@ -7,14 +7,15 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from sltcourse.site.contents import Chapter
 from sltcourse.site.launch import site_branch
 from sltcourse.site.sources import cited_keys
 
 _STAMP = ".slt-stamp"
 
 
-def start_afresh_if_needed(app: Sphinx, pages: list[str]) -> None:
-    """Empty the site if its pages, its settings or this package have changed.
+def start_afresh_if_needed(app: Sphinx, pages: list[str], chapters: list[Chapter]) -> None:
+    """Empty the site if its list of pages or of data files, its settings or this package changed.
 
     Sphinx keeps the HTML, the figures and the search terms of a page that has gone, which would
     give away a withheld solution.
@@ -23,7 +24,8 @@ def start_afresh_if_needed(app: Sphinx, pages: list[str]) -> None:
         *sorted(Path(__file__).parent.glob("*.py")),
         *sorted(Path(app.srcdir).glob("_*.yml")),
     ]
-    digest = hashlib.sha256(repr([pages, site_branch(app.config)]).encode())
+    data_files = [chapter.data_files for chapter in chapters]
+    digest = hashlib.sha256(repr([pages, data_files, site_branch(app.config)]).encode())
     for path in inputs:
         digest.update(path.read_bytes())
     site = Path(app.outdir)

@@ -1,8 +1,8 @@
-"""The head of a page: its chapter's number, and the buttons that open its notebook."""
+"""The head of a page: its chapter's number, the buttons that open its notebook, and its data."""
 
 import os
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from docutils import nodes
@@ -10,9 +10,10 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.osutil import relative_uri
 
-from sltcourse.site.contents import chapter_number
+from sltcourse.course import Course
+from sltcourse.site.contents import chapter_number, chapters
+from sltcourse.site.downloads import notebook_path
 from sltcourse.site.errors import BuildError
-from sltcourse.site.export import notebook_path
 
 _BRANCH = re.compile(r"(?P<repository>[\w-]+/[\w.-]+)/(?P<branch>[\w.-][\w./-]*)", re.ASCII)
 
@@ -50,6 +51,7 @@ class AddPageHead(SphinxPostTransform):
             {
                 "download": relative_uri(page, notebook),
                 "file": PurePosixPath(notebook).name,
+                "data_files": self._data_files(page),
                 **launch_addresses(site_branch(self.config), notebook),
             },
         )
@@ -57,6 +59,10 @@ class AddPageHead(SphinxPostTransform):
         section.insert(section.index(title) + 1, _html(buttons))
         if (number := chapter_number(page)) is not None:
             section.insert(0, _html(f'<p class="slt-kicker">Chapter {number}</p>'))
+
+    def _data_files(self, page: str) -> list[str]:
+        found = chapters(Course(Path(self.env.srcdir)), self.config)
+        return next((chapter.data_files for chapter in found if chapter.problem_page == page), [])
 
 
 def _html(markup: str) -> nodes.raw:

@@ -1,6 +1,5 @@
 """Builds one page and its problem set alone, from a copy that other authors' work cannot break."""
 
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,7 @@ from sphinx.util import docname_join
 
 from autograder.errors import Refusal
 from sltcourse.course import Course
-
-_LABEL = re.compile(r"^ *(?::label: |name: (?=fig-)|\$\$ \()([\w-]+)", re.MULTILINE)
+from sltcourse.site.labels import is_in_site, labels_in
 
 
 def stage(course: Course, name: str, folder: Path) -> Course:
@@ -47,12 +45,12 @@ def stage(course: Course, name: str, folder: Path) -> Course:
 
 def _note_shared_labels(course: Course, name: str) -> None:
     labels = {
-        path.stem: set(_LABEL.findall(path.read_text(encoding="utf-8", errors="replace")))
+        path.stem: dict(labels_in(path.read_text(encoding="utf-8", errors="replace")))
         for path in course.book.glob("*.md")
     }
-    own = labels.pop(name, set())
+    own = labels.pop(name, {})
     for page, theirs in sorted(labels.items()):
-        for label in sorted(own & theirs):
+        for label in sorted(own.keys() & theirs.keys()):
             print(f"Note: {label} is also a label in {page}, which the whole book will refuse.")
 
 
@@ -105,10 +103,6 @@ class TolerateOtherChapters(SphinxPostTransform):
             print(f"Not in this preview, so not checked: {', '.join(sorted(outside))}")
 
     def _is_inside(self, node: addnodes.pending_xref) -> bool:
-        target, domains = node["reftarget"], self.env.domaindata
-        return (
-            docname_join(self.env.docname, target) in self.env.found_docs
-            or target in vars(self.env).get("proof_list", {})
-            or target in domains["std"]["anonlabels"]
-            or target in domains["math"]["objects"]
-        )
+        target = node["reftarget"]
+        is_page = docname_join(self.env.docname, target) in self.env.found_docs
+        return is_page or is_in_site(self.env, target)

@@ -1,13 +1,16 @@
 """Writes the pages of a problem set and of its worked solutions, as MyST, from its notebooks."""
 
+import hashlib
 import json
 import re
+import urllib.parse
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
-from sltcourse.course import Course
+from autograder.errors import Refusal
+from sltcourse.course import Course, files_in
+from sltcourse.release.source import SETUP_ID, is_worked_solution, parse_notebook
 from sltcourse.site.contents import PROBLEM_PAGES, SOLUTION_PAGES, Chapter
 from sltcourse.site.errors import BuildError
 
@@ -19,6 +22,7 @@ _MARKER = re.compile(r"^.*\b(BEGIN|END) (SOLUTION|MARK SCHEME)\b.*\n?", re.MULTI
 _HIDDEN_TESTS = re.compile(r"^\W*(begin|end)\W*hidden\W*test", re.IGNORECASE | re.MULTILINE)
 # The comment runs on to the next line only while its sentence is unfinished.
 _FIGURE_COMMENT = re.compile(r"# Figure: *((?:.*[^.\n]\n# )*.*)")
+_LINK_TARGET = re.compile(r"\]\((?:\./)?([^\s)]+)")
 _MARKING_SCHEME = "**Marking scheme.**"
 
 
@@ -45,9 +49,9 @@ def write_problem_pages(course: Course, chapters: list[Chapter]) -> None:
 
 def read_cells(path: Path) -> list[NotebookNode]:
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise BuildError(f"{path} is not a readable notebook: {error}") from error
+        notebook = parse_notebook(path.read_bytes(), path)
+    except Refusal as error:
+        raise BuildError(str(error)) from error
     cells = [cell for cell in notebook.cells if cell.cell_type != "raw" and cell.source.strip()]
     if not cells or not cells[0].source.startswith("# "):
         raise BuildError(f"{path} must open with a Markdown cell `# Problem set N: topic`.")
@@ -67,7 +71,7 @@ def problem_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
             continue
         if cell.cell_type == "code":
             code = _fenced("python", cell.source)
-            if grading.get("grade_id") == "setup":
+            if grading.get("grade_id") == SETUP_ID:
                 code = _fenced("{fold} Setup code\n:class: slt-code\n", code)
             elif _FIGURE_COMMENT.match(cell.source):
                 code = _fenced("{fold} Code that draws your results\n:class: slt-code\n", code)
@@ -77,7 +81,7 @@ def problem_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
         else:
             text = _with_styled_headings(cell.source, "problem", chapter)
             blocks.append(_HINT.sub(_folded_hint, text))
-    return "\n\n".join(blocks) + "\n"
+    return _with_data_links("\n\n".join(blocks), chapter) + "\n"
 
 
 def solution_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
@@ -86,6 +90,7 @@ def solution_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
         f"# Worked solutions {chapter.number}: {topic}",
         "Try each task, and its hints, before you read on. The code here is one right answer among "
         "many: the checks accept any that returns what the task asks for.",
+        *_data_cell(chapter),
     ]
     heading = topic
     for index, cell in enumerate(cells):
@@ -102,12 +107,12 @@ def solution_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
             blocks.append(_boxed("slt-answer", answer, "Model answer"))
             if scheme:
                 blocks.append(_boxed("slt-marking", scheme, "Marking scheme"))
-        elif _is_worked(cell) and not re.search(r"^#+ ", text, re.MULTILINE):
+        elif is_worked_solution(cell) and not re.search(r"^#+ ", text, re.MULTILINE):
             blocks.append(_boxed("slt-reasoning", text))
         else:
             heading = [heading, *re.findall(r"^#+ (.+)", text, re.MULTILINE)][-1]
             blocks.append(_HINT.sub("", _with_styled_headings(text, "solution", chapter)))
-    return "\n\n".join(blocks) + "\n"
+    return _with_data_links("\n\n".join(blocks), chapter) + "\n"
 
 
 def _is_test(cell: NotebookNode) -> bool:
@@ -116,15 +121,34 @@ def _is_test(cell: NotebookNode) -> bool:
     return bool(graded or _HIDDEN_TESTS.search(cell.source))
 
 
-def _is_worked(cell: NotebookNode) -> bool:
-    return "worked-solution" in cell.metadata.get("tags", [])
+def _data_cell(chapter: Chapter) -> list[str]:
+    """An unseen cell that fills the kernel's empty folder. Its digest makes new data a new run."""
+    assert chapter.solved is not None
+    folder = chapter.solved.parent
+    files = [file for file in files_in(folder) if file != chapter.solved.name]
+    if not files:
+        return []
+    digests = [hashlib.sha256((folder / file).read_bytes()).hexdigest() for file in files]
+    code = f'__import__("shutil").copytree({str(folder)!r}, ".", dirs_exist_ok=True)'
+    digest = hashlib.sha256(repr([files, digests]).encode()).hexdigest()
+    return [_fenced("{code-cell} ipython3\n:tags: [remove-cell]\n", f"{code}  # {digest}")]
+
+
+def _with_data_links(text: str, chapter: Chapter) -> str:
+    """A link or a picture that names a data file is relative to the notebook, not to the page."""
+
+    def from_the_root(link: re.Match[str]) -> str:
+        is_data = urllib.parse.unquote(link[1]) in chapter.data_files
+        return f"](/exercises/{chapter.name}/{link[1]}" if is_data else link[0]
+
+    return _LINK_TARGET.sub(from_the_root, text)
 
 
 def _executed(cell: NotebookNode, code: str, heading: str) -> str:
     comment = _FIGURE_COMMENT.match(code)
     alt = comment[1].replace("\n# ", " ") if comment else f"The figure for {heading}"
     grading = cell.metadata.get("nbgrader", {})
-    if grading.get("grade_id") == "setup":
+    if grading.get("grade_id") == SETUP_ID:
         tags = ["remove-cell"]
     elif grading.get("solution"):
         tags = ["answer"]
