@@ -19,6 +19,7 @@ from autograder import limits
 from autograder.judge import verdicts
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.namespace import Namespace
+from autograder.judge.patches import refusing_patches
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
 from autograder.limits import LimitPassed
@@ -84,7 +85,10 @@ class Sitting:
             return
         self._session.begin_step(None)
         try:
-            reply = self._session.ask("run", index, source, self._quiet or self._output_room <= 0)
+            quiet = self._quiet or self._output_room <= 0
+            reply = self._session.ask(
+                "run", index, source, quiet, self._case.compiled.get(index, b"")
+            )
         except (LearnerLost, Unsupported) as trouble:
             self.fatal_entries.add(index)
             self.runs[index] = CellRun(error="Stopped", message=str(trouble))
@@ -124,7 +128,11 @@ class Sitting:
         needs = self._case.needs
         self._session.begin_step(None if needs is None else needs[test.grade_id].attributes)
         try:
-            with self._testing(), contextlib.redirect_stderr(io.StringIO()) as complaints:
+            with (
+                contextlib.redirect_stderr(io.StringIO()) as complaints,
+                refusing_patches(self._case, test, self._names),
+                self._testing(),
+            ):
                 value = self._evaluate(code)
                 self._session.end_step()
                 # nbgrader's rule, which some tests rely on to fail.

@@ -96,7 +96,7 @@ def _parse(source: str) -> ast.Module:
 def _statement(node: ast.stmt) -> Statement:
     # The compiler has already worked out every scope, so ask the bytecode.
     code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
-    outer, inner = _operands([code]), _operands(_nested_code(code))
+    outer, inner = _operands([code]), _operands(nested_code(code))
     return Statement(
         node,
         reads_now=frozenset(outer["LOAD_NAME"] | outer["LOAD_GLOBAL"]),
@@ -107,11 +107,11 @@ def _statement(node: ast.stmt) -> Statement:
     )
 
 
-def _nested_code(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
-            yield from _nested_code(constant)
+            yield from nested_code(constant)
 
 
 def _operands(codes: Iterable[CodeType]) -> defaultdict[str, set[str]]:

@@ -15,7 +15,7 @@ from autograder.notebooks.names import (
     statements,
 )
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
-from autograder.notebooks.reach import OutOfReach, require_plain_python, require_reach
+from autograder.notebooks.reach import OutOfReach, require_reach
 
 _BUILTINS = frozenset(vars(builtins)) | {"display", "get_ipython"}
 
@@ -181,9 +181,8 @@ class _Planner:
         return _union(alone) & self.provided_data & self.judge_owns
 
     def _require_reach(self, cell: MasterCell, whole: list[Statement], reads: set[str]) -> None:
-        require_plain_python(cell.source)
-        helpers = [definition.node for definition in self._definitions(reads)]
-        require_reach([statement.node for statement in whole], helpers, self.imported)
+        code = [statement.node for statement in (*whole, *self._definitions(reads))]
+        require_reach(cell.source, code, self.imported)
         if not self._learner_names(reads) and (asked_for := reads & self.solution_imports):
             raise OutOfReach(f"checks only that `{min(asked_for)}` was imported, as the judge does")
         # Each process has its own copy of a provided function, and of what that changes.
