@@ -6,7 +6,8 @@ from collections import defaultdict
 from msgspec import Struct
 
 from autograder.notebooks.master import Assignment
-from autograder.store.marks import Key, Mark, Marks
+from autograder.store.aside import Key, Mark, address
+from autograder.store.marks import Marks
 from autograder.store.records import Summary
 
 
@@ -66,6 +67,8 @@ def standing_of(
     for task in summary.tasks:
         key = task.notebook, task.grade_id
         mark = marks.by_cell.get(key, Mark())
+        if mark.manual_score is None and address(key) in summary.reopened:
+            standing.notes.append(summary.reopened[address(key)])
         if mark.manual_score is not None:
             standing.manual_score += mark.manual_score
             score = mark.manual_score
@@ -76,13 +79,9 @@ def standing_of(
             standing.status, standing.task_scores[key] = Status.NEEDS_MARKING, None
             if task.doubt:
                 tasks_in_doubt.setdefault(task.doubt, []).append(task.grade_id)
-            if task.grade_id in summary.reopened:
-                standing.notes.append(summary.reopened[task.grade_id])
             continue
         standing.manual_score += mark.extra_credit or 0
         standing.task_scores[key] = score + (mark.extra_credit or 0)
-        if mark.manual_score is None and task.grade_id in summary.reopened:
-            standing.notes.append(summary.reopened[task.grade_id])
     doubts = [*doubts, *(f"{', '.join(ids)}: {why}" for why, ids in tasks_in_doubt.items())]
     if doubts:
         standing.status = Status.NEEDS_REVIEW

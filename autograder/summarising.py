@@ -1,11 +1,15 @@
 """Reduces a student's judged notebooks to one result for each task."""
 
+import re
+from typing import NamedTuple
+
 from autograder.intake.choosing import Choice
 from autograder.notebooks.master import Assignment, MasterNotebook, Role, digest
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.plan import Plan
 from autograder.notebooks.reading import normalised
 from autograder.notebooks.script import Entry
+from autograder.store.answers import answer_id
 from autograder.store.records import NotebookWork, Summary, TaskResult, Work
 
 
@@ -23,27 +27,44 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
 
 
 def _results(master: MasterNotebook, plan: Plan, work: NotebookWork) -> list[TaskResult]:
-    entries = work.script.entries
-    own = [entry for entry in entries if entry.by_learner]
-    binds = [loosely_bound(entry.source) if entry.is_code else set() for entry in own]
-    all_work = _digest(own)
+    script = work.script
+    own = [entry for entry in script.entries if entry.by_learner]
+    code = [_Code(e, loosely_bound(e.source), _words(e.source)) for e in own if e.is_code]
     results = []
-    for entry in entries:
+    for entry in script.entries:
         if entry.position is None or not (cell := master.cells[entry.position]).is_graded:
             continue
-        result = TaskResult(master.name, cell.grade_id, None, all_work)
+        result = TaskResult(master.name, cell.grade_id, None, "")
+        answer = own  # a task may be done anywhere, and so may an answer that is in doubt
         if test := plan.steps[entry.position].test:
             verdict = work.ruling.verdicts[cell.grade_id]
-            tested = [e for e, names in zip(own, binds, strict=True) if names & test.learner_names]
             result.score, result.doubt = verdict.score, verdict.doubt
-            result.answer, result.diagnosis = _digest(tested), verdict.hint
+            answer, result.diagnosis = _reached(code, test.learner_names), verdict.hint
         elif cell.role is Role.MARKED:
-            result.doubt = work.script.doubts.get(cell.grade_id, "")
-            result.answer = _digest([entry] if entry.by_learner else [])
+            result.doubt = script.doubts.get(cell.grade_id, "")
             result.score = None if entry.by_learner or result.doubt else 0
+            if not result.doubt:
+                answer = [entry] if entry.by_learner else []
+        texts = digest("answer", *(normalised(part.source) for part in answer))
+        result.answer = answer_id(bool(test), texts, script.digest)
         results.append(result)
     return results
 
 
-def _digest(entries: list[Entry]) -> str:
-    return digest(*(normalised(entry.source) for entry in entries))
+class _Code(NamedTuple):
+    entry: Entry
+    binds: set[str]
+    words: set[str]
+
+
+def _words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
+
+
+def _reached(code: list[_Code], names: set[str]) -> list[Entry]:
+    """The cells that bind these names, and those that they use in turn."""
+    reached: set[str] = set()
+    while names:
+        reached |= names
+        names = {word for cell in code if cell.binds & names for word in cell.words} - reached
+    return [cell.entry for cell in code if cell.binds & reached]

@@ -44,6 +44,11 @@ class MasterCell(Struct, frozen=True):
         return self.role in (Role.ANSWER, Role.MARKED)
 
     @property
+    def effective_source(self) -> str:
+        """The source, less any marking scheme in a cell that the learner's process runs too."""
+        return self.source if self.is_answer or self.role is Role.TEST else self.released
+
+    @property
     def is_graded(self) -> bool:
         return self.role in (Role.TEST, Role.MARKED, Role.TASK)
 

@@ -61,8 +61,10 @@ class _Planner:
         self.steps.append(Step())
         if not cell.is_code:
             return
-        whole = statements(cell.source)
-        visible = whole if cell.released == cell.source else _statements_if_valid(cell.released)
+        whole = statements(cell.effective_source)
+        visible = (
+            whole if cell.released == cell.effective_source else _statements_if_valid(cell.released)
+        )
         self.public_nodes += [statement.node for statement in visible]
         if not cell.is_answer:
             self.steps[-1].binds = _union(s.binds for s in whole if not s.is_import)

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from autograder.notebooks.align import Alignment
-from autograder.notebooks.master import TEXT_STUB, MasterCell, MasterNotebook, Role
+from autograder.notebooks.master import TEXT_STUB, MasterCell, MasterNotebook, Role, digest
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.reading import normalised
 
@@ -25,12 +25,13 @@ class Script(Struct):
     doubts: dict[str, str] = {}  # why a marked answer may have been missed, by grade id
     edited: set[int] = set()  # provided cells and tests that differ from the master's
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
+    digest: str = ""  # of the learner's notebook, whatever the master says
 
 
 def reference_script(master: MasterNotebook) -> Script:
     return Script(
         [
-            Entry(position, cell.is_code, cell.source, cell.is_answer)
+            Entry(position, cell.is_code, cell.effective_source, cell.is_answer)
             for position, cell in enumerate(master.cells)
         ]
     )
@@ -43,7 +44,8 @@ def learner_script(alignment: Alignment) -> Script:
         for position, cell in enumerate(cells)
         if cell.is_answer and not cell.is_code
     }
-    script = Script(_own_entries(alignment, -1))
+    has_tasks = any(cell.role is Role.TASK for cell in cells)
+    script = Script(_own_entries(alignment, -1), digest=digest(*alignment.texts))
     for position, cell in enumerate(cells):
         if position in written:
             script.entries.append(
@@ -52,6 +54,8 @@ def learner_script(alignment: Alignment) -> Script:
         else:
             script.entries.append(_entry(alignment, position, cell))
         if position in alignment.found:
+            if has_tasks:
+                script.entries += _work_on_tasks(alignment, position, written.get(position + 1, ""))
             script.entries += _own_entries(alignment, alignment.found[position])
     _run_stubs_before_answers(script, alignment.master)
     _note_changes(script, alignment)
@@ -90,7 +94,7 @@ def _written_answer(alignment: Alignment, position: int) -> str:
         indices.append(alignment.found[position])
         indices += _own_text(alignment, alignment.found[position])
     added = ""
-    if position - 1 in alignment.found and not alignment.master.cells[position - 1].is_answer:
+    if position - 1 in alignment.found and _asks(*alignment.master.cells[position - 1 :][:2]):
         question = alignment.found[position - 1]
         indices += _own_text(alignment, question)
         added = _text_added_to_question(alignment, position - 1)
@@ -100,6 +104,30 @@ def _written_answer(alignment: Alignment, position: int) -> str:
         alignment.cells[i].source for i in sorted(set(indices)) if alignment.texts[i] not in blank
     ]
     return "\n\n".join(dict.fromkeys(part for part in (added, *parts) if part))
+
+
+def _asks(question: MasterCell, answer: MasterCell) -> bool:
+    """What follows a task is work on that task, unless the cell below has no points of its own."""
+    return not question.is_answer and not (question.role is Role.TASK and answer.is_graded)
+
+
+def _work_on_tasks(alignment: Alignment, position: int, next_answer: str) -> list[Entry]:
+    """The lines that the learner wrote into a task or a text cell. They are shown, not run."""
+    cell = alignment.master.cells[position]
+    is_open_text = cell.role is Role.OPEN and not cell.is_code
+    if not (cell.role is Role.TASK or is_open_text) or alignment.is_unchanged(position):
+        return []
+    known = {_bare(line) for line in f"{cell.released}\n{next_answer}".split("\n")} - {""}
+    lines = alignment.cells[alignment.found[position]].source.split("\n")
+    text = "\n".join(line for line in lines if _bare(line) not in known).strip("\n")
+    if not text.strip():
+        return []
+    return [Entry(None, False, f"~~~~~~\n{text}\n~~~~~~" if cell.is_code else text, True)]
+
+
+def _bare(line: str) -> str:
+    """A release may add the points to a heading."""
+    return re.sub(r" *\([^()]*\)$", "", line.strip()) if line.startswith("#") else line.strip()
 
 
 def _own_text(alignment: Alignment, after: int) -> list[int]:

@@ -9,21 +9,16 @@ from nbgrader import api
 from sqlalchemy.dialects import sqlite
 
 from autograder.notebooks.master import Assignment
+from autograder.store.answers import ANY_ANSWER, difference
+from autograder.store.aside import Key, Mark, Shelf, address
 from autograder.store.folder import safe_name
 from autograder.store.records import Handed, Summary, TaskResult
-from autograder.store.schema import set_aside
+
+__all__ = ["Key", "Mark", "MarkBook", "Marks", "put_aside"]
 
 _grades, _comments = api.Grade.__table__, api.Comment.__table__
 _students = api.Student.__table__
 _submitted, _notebooks = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-
-Key = tuple[str, str]  # a notebook's name and a grade id
-
-
-class Mark(Struct):
-    manual_score: float | None = None
-    extra_credit: float | None = None
-    comment: str | None = None
 
 
 class Marks(Struct):
@@ -72,7 +67,7 @@ class MarkBook:
     def write(
         self, student: str, handed: Handed, summary: Summary, before: Summary | None
     ) -> dict[str, str]:
-        """Commits nothing. Returns, by grade id, a note on each mark that was reopened."""
+        """Commits nothing. Returns, by its cell's address, a note on each reopened mark."""
         # Writing first takes the database's lock, so no mark can be entered between read and write.
         notebook_rows = self._enrol(student, handed)
         marks = self.read(student).by_cell
@@ -115,28 +110,30 @@ class MarkBook:
     ) -> dict[str, str]:
         marked = (before.tasks or before.last_readable) if before else []
         earlier = {(task.notebook, task.grade_id): task for task in marked}
-        mine = set_aside.c.assignment == self._name, set_aside.c.student == student
-        waiting = self._db.execute(set_aside.select().where(*mine)).all()
+        shelf = Shelf(self._db, self._name, student)
         notes = dict(before.reopened) if before else {}
         for task in summary.tasks:
             key = task.notebook, task.grade_id
-            if key in marks:
-                changed = key in earlier and earlier[key].answer != task.answer
-                if changed or (marks[key].manual_score or 0) > self._points[key]:
-                    mark = marks.pop(key)
-                    put_aside(self._db, self._name, student, earlier.get(key, task), mark)
-                    cause = "the answer has changed" if changed else "its points were lowered"
-                    if mark.manual_score is not None:
-                        given = f"{mark.manual_score:g}"
-                        notes[key[1]] = f"The mark of {given} for {key[1]} was reopened: {cause}."
-            for row in waiting:
-                fits = key not in marks and (row.manual_score or 0) <= self._points[key]
-                if fits and (row.grade_id, row.answer) == (task.grade_id, task.answer):
-                    marks[key] = Mark(row.manual_score, row.extra_credit, row.comment)
-                    this = set_aside.c.grade_id == row.grade_id, set_aside.c.answer == row.answer
-                    self._db.execute(set_aside.delete().where(*mine, *this))
-        settled = {key[1] for key, mark in marks.items() if mark.manual_score is not None}
-        return {grade_id: note for grade_id, note in notes.items() if grade_id not in settled}
+            mark, was = marks.get(key, Mark()), earlier.get(key, task)
+            given, cause = mark.manual_score, difference(was.answer, task.answer)
+            if cause and key in marks:
+                shelf.put(key, was.answer, mark)
+                mark = Mark()
+            mark.fill_from(shelf.take(key, task.answer))
+            if (mark.manual_score or 0) > self._points[key]:
+                given, cause = mark.manual_score, "its points were lowered"
+                shelf.put(key, task.answer, Mark(given))
+                mark.manual_score = None
+                if task.score is not None:  # a person has already found that score wrong
+                    task.doubt = task.doubt or "it needs a new mark"
+            if mark.manual_score is not None:
+                notes.pop(address(key), None)
+            elif given is not None:
+                notes[address(key)] = f"The mark of {given:g} for {key[1]} was reopened: {cause}."
+            marks[key] = mark
+        for key in self._comment_cells.keys() - self._points.keys():
+            marks.setdefault(key, Mark()).fill_from(shelf.take(key, ANY_ANSWER))
+        return notes
 
     def _submitted_notebooks(self, student: str) -> list[Any]:
         query = (
@@ -175,15 +172,4 @@ class MarkBook:
 
 
 def put_aside(db: Any, assignment: str, student: str, task: TaskResult, mark: Mark) -> None:
-    db.execute(
-        set_aside.insert().prefix_with("OR REPLACE"),
-        {
-            "assignment": assignment,
-            "student": student,
-            "grade_id": task.grade_id,
-            "answer": task.answer,
-            "manual_score": mark.manual_score,
-            "extra_credit": mark.extra_credit,
-            "comment": mark.comment,
-        },
-    )
+    Shelf(db, assignment, student).put((task.notebook, task.grade_id), task.answer, mark)

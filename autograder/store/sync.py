@@ -4,32 +4,66 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+import sqlalchemy as sql
+from msgspec.msgpack import decode
 from nbformat import from_dict
 from nbgrader import api
 from nbgrader.utils import compute_checksum
 
 from autograder.notebooks.master import Assignment, MasterCell, MasterNotebook, Role
 from autograder.reports.autograded import KERNELSPEC, nbgrader_cell
+from autograder.store.answers import ANY_ANSWER
+from autograder.store.aside import Mark, Shelf, readdress
+from autograder.store.folder import safe_name
+from autograder.store.lineage import renamed_cells
+from autograder.store.schema import assignments, submissions
 
 
 def sync_assignment(db: Any, master: Assignment, before_removal: Callable[[Any], None]) -> None:
     """Commits nothing. `before_removal` is given each grade that is about to go."""
+    stored = db.scalar(sql.select(assignments.c.master).filter_by(name=master.name))
+    renamed = renamed_cells(decode(stored, type=Assignment), master) if stored else {}
     assignment = db.query(api.Assignment).filter_by(name=master.name).one_or_none()
     if assignment is None:
         db.add(assignment := api.Assignment(master.name))
-    wanted = {notebook.name: notebook for notebook in master.notebooks}
-    for notebook in list(assignment.notebooks):
-        if notebook.name not in wanted:
-            _sync_cells(db, notebook, MasterNotebook(notebook.name, []), before_removal)
-            for row in (*notebook.submissions, notebook):
-                db.delete(row)
     present = {notebook.name: notebook for notebook in assignment.notebooks}
-    for name, cells in wanted.items():
-        if name not in present:
-            present[name] = api.Notebook(name=name, kernelspec=json.dumps(KERNELSPEC))
-            assignment.notebooks.append(present[name])
-        _sync_cells(db, present[name], cells, before_removal)
+    for notebook in master.notebooks:
+        if notebook.name not in present:
+            present[notebook.name] = api.Notebook(
+                name=notebook.name, kernelspec=json.dumps(KERNELSPEC)
+            )
+            assignment.notebooks.append(present[notebook.name])
+        _sync_cells(db, present[notebook.name], notebook, before_removal)
+    for name in present.keys() - {notebook.name for notebook in master.notebooks}:
+        _sync_cells(db, present[name], MasterNotebook(name, []), before_removal)
+        _move_flags(db, present[name], present[master.notebooks[0].name])
+        for row in (*present[name].submissions, present[name]):
+            db.delete(row)
     db.flush()
+    for old, new in renamed.items():
+        readdress(db, master.name, old, new)
+    # Only a regrade brings marks back, so it is due even if this edit is undone before it runs.
+    db.execute(submissions.update().filter_by(assignment=master.name).values(graded_for=None))
+
+
+def _move_flags(db: Any, notebook: Any, heir: Any) -> None:
+    """A flag holds back the whole submission, whichever notebook carries it."""
+    papers = {paper.assignment_id: paper for paper in heir.submissions}
+    for flagged in (paper for paper in notebook.submissions if paper.flagged):
+        paper = papers.get(flagged.assignment_id)
+        paper = paper or api.SubmittedNotebook(notebook=heir, assignment_id=flagged.assignment_id)
+        paper.flagged = True
+        db.add(paper)
+
+
+def _shelve_comments(db: Any, cell: Any) -> None:
+    name = cell.assignment.name
+    students = db.scalars(sql.select(submissions.c.student).filter_by(assignment=name))
+    students = {safe_name(student): student for student in students}
+    for comment in cell.comments:
+        if comment.manual_comment and (student := students.get(comment.student.id)):
+            mark = Mark(comment=comment.manual_comment)
+            Shelf(db, name, student).put((cell.notebook.name, cell.name), ANY_ANSWER, mark)
 
 
 def _sync_cells(
@@ -40,6 +74,10 @@ def _sync_cells(
     gone = [row for key, row in present.items() if key not in wanted]
     for grade in [grade for row in gone for grade in row.grades or ()]:
         before_removal(grade)
+    # The other comments have just gone with their grades.
+    graded = {row.name for row in gone if not isinstance(row, api.SolutionCell)}
+    for row in (row for row in gone if row.name not in graded):
+        _shelve_comments(db, row)
     for row in gone:
         for dependent in (*(row.grades or ()), *(row.comments or ()), row):
             db.delete(dependent)

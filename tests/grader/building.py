@@ -5,6 +5,8 @@ import csv
 import json
 import textwrap
 
+from nbgrader.api import Gradebook
+
 from autograder.grading import Request, grade
 from autograder.limits import Limits
 from autograder.notebooks.master import load_assignment
@@ -44,6 +46,10 @@ def check(grade_id, source, points=1):
 
 def written(grade_id, source, points=2):
     return _cell("markdown", source, grade_id, grade=True, solution=True, points=points)
+
+
+def task(grade_id, source, points=2, kind="markdown"):
+    return _cell(kind, source, grade_id, task=True, locked=True, points=points)
 
 
 def notebook(*cells):
@@ -160,6 +166,16 @@ class Classroom:
         request = Request(self.source, submissions or self.inbox, self.out, jobs, Limits(**limits))
         self.outcome = grade(request)
         return self.rows()
+
+    def mark(self, student, grade_id, score=None, comment=None, notebook="hw"):
+        """As formgrader does it."""
+        with Gradebook(f"sqlite:///{self.out}/gradebook.db") as gradebook:
+            if score is not None:
+                grade = gradebook.find_grade(grade_id, notebook, "hw", student)
+                grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                gradebook.find_comment(grade_id, notebook, "hw", student).manual_comment = comment
+            gradebook.db.commit()
 
     def rows(self):
         with open(self.out / "grades" / "hw.csv", encoding="utf-8", newline="") as file:

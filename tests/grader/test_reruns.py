@@ -13,16 +13,6 @@ from autograder.errors import Refusal
 from tests.grader.building import FULL, MASTER, Classroom, check, find
 
 
-def mark(room, student, grade_id, score, comment=None):
-    """As formgrader does it."""
-    with Gradebook(f"sqlite:///{room.out}/gradebook.db") as gradebook:
-        grade = gradebook.find_grade(grade_id, "hw", "hw", student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        if comment:
-            gradebook.find_comment(grade_id, "hw", "hw", student).manual_comment = comment
-        gradebook.db.commit()
-
-
 def start(room, *options):
     command = ["grade", str(room.source), str(room.inbox), "--out", str(room.out), *options]
     return subprocess.Popen(
@@ -40,7 +30,7 @@ def test_marks_follow_their_answers(tmp_path):
         room.hand_in(student, room.solved(why="First thoughts."))
     assert brief(room.grade()["ada"]) == ("needs_marking", "7", "0", "7", "10")
     for student in ("ada", "ben"):
-        mark(room, student, "why", 2.5, "Nearly <b>there</b>.")
+        room.mark(student, "why", 2.5, "Nearly <b>there</b>.")
 
     assert brief(room.grade()["ada"]) == ("graded", "7", "2.5", "9.5", "10")
     assert room.outcome.graded_now == 0
@@ -66,7 +56,7 @@ def test_a_changed_master_regrades_everyone_and_keeps_the_marks(tmp_path):
     room.hand_in("ada", room.solved(why="Outliers pull."))
     late = room.solved()
     room.grade()
-    mark(room, "ada", "why", 3, "Good.")
+    room.mark("ada", "why", 3, "Good.")
 
     changed = copy.deepcopy(MASTER)
     changed["cells"][find(changed, "double_test")]["metadata"]["nbgrader"]["points"] = 5
@@ -90,7 +80,7 @@ def test_a_mark_settles_a_review(tmp_path):
     room = Classroom(tmp_path)
     room.hand_in("ada", room.solved(square="def square(x): return object()"))
     assert brief(room.grade()["ada"]) == ("needs_review", "3", "0", "3", "10")
-    mark(room, "ada", "square_test", 1)
+    room.mark("ada", "square_test", 1)
     assert brief(room.grade()["ada"]) == ("graded", "3", "1", "4", "10")
 
 

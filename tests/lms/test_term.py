@@ -14,7 +14,6 @@ from autograder.store.folder import GradingFolder
 from benchmarks import downloads
 from sltcourse.cli import main
 from tests.grader.building import Classroom
-from tests.grader.test_reruns import mark
 
 
 class Term(Classroom):
@@ -66,8 +65,8 @@ def test_canvas(term, capsys):
     assert "1 exported, 5 left out" in capsys.readouterr().out
     assert "Canvas marks it late" in term.table("export/hw/left-out.csv")[2][3]
 
-    mark(term, "50000", "why", 2, "Well put.")
-    mark(term, "50001", "why", 3)
+    term.mark("50000", "why", 2, "Well put.")
+    term.mark("50001", "why", 3)
     term.set_deadlines('handed_in.s_0001 = "2027-03-03 06:00"')
     term.slt("export")
     assert [row[1::2] for row in term.table("export/hw/canvas.csv")[1:]] == [
@@ -98,7 +97,7 @@ def test_moodle_with_the_worksheet_given_later(term, capsys):
     term.slt("grade", download)
     assert "gives no time" in term.rows()["50002"]["notes"]
     assert term.slt("export") == 1
-    mark(term, "50001", "why", 3, "Well put.")
+    term.mark("50001", "why", 3, "Well put.")
 
     assert term.slt("export", "--roster", worksheet) == 0
     header, *rows = term.table("export/hw/moodle-worksheet.csv")
@@ -156,8 +155,8 @@ def test_two_ids_of_one_student_are_joined_and_a_swap_keeps_the_marks(term):
     term.hand_in("ada", term.solved(why="Outliers pull.", square="square = abs"))
     term.hand_in("ben", term.solved(why="No idea."))
     term.grade()
-    mark(term, "ada", "why", 3)
-    mark(term, "ben", "why", 1)
+    term.mark("ada", "why", 3)
+    term.mark("ben", "why", 1)
     term.hand_in("../mail/a1.ipynb", term.solved(why="Outliers pull."))
     term.grade(term.root / "mail")
 

@@ -1,0 +1,22 @@
+"""Identifies the work that a mark was given for."""
+
+ANY_ANSWER = "*"  # for a comment on a cell without points
+
+
+def answer_id(is_test: bool, answer: str, notebook: str) -> str:
+    """What a mark is about, from digests of the student's answer and of their whole notebook."""
+    return f"{'test' if is_test else 'marked'} {answer} {notebook}"
+
+
+def difference(old: str, new: str) -> str:
+    """Why a mark that was given for one answer id does not stand for the other, if it does not."""
+    if old in (new, ANY_ANSWER):
+        return ""
+    if old and new:  # an id is empty when the notebook was not handed in
+        (old_kind, *old_digests), (new_kind, *new_digests) = old.split(), new.split()
+        if old_kind != new_kind:
+            return "it is now another kind of cell"
+        # An edit to the master can move an answer's edges, but not change the student's notebook.
+        if set(old_digests) & set(new_digests):
+            return ""
+    return "the answer has changed"
