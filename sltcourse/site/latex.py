@@ -1,22 +1,26 @@
 """Writes the book's own blocks as the environments of `book/_templates/sltbook.sty`."""
 
 import re
+from collections.abc import Iterable
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.writers.latex import LaTeXTranslator
 
+from sltcourse.site.columns import estimated_columns, fitted_columns
 from sltcourse.site.contents import chapter_number
 from sltcourse.site.paper import ArrangeForPaper, SlidersAsStills
 from sltcourse.site.results import is_result
 
 _BLOCKS = {
-    *("slt-answer", "slt-blank", "slt-hint", "slt-marking", "slt-option", "slt-proof"),
+    *("slt-answer", "slt-hint", "slt-marking", "slt-option", "slt-proof"),
     *("slt-quick-check", "slt-readout", "slt-reasoning", "slt-source", "slt-verdicts"),
 }
 _BEYOND_LATIN = re.compile(r"[^\x00-\u017f–—‘’“”…]")
-# Past this many rows Sphinx lets a table run over pages, and its columns can no longer wrap.
-_LONG_TABLE = 30
+_NUMBERED = re.compile(r"^([A-Z][a-z]+) (?=[\d.]+$)")
+_ARTICLE = re.compile(r"^(?:The|An?) ")
+# Past this many rows a table may run over pages, and past this many characters a block may.
+_LONG_TABLE, _LONG_BLOCK = 9, 1200
 
 
 class BookTranslator(LaTeXTranslator):
@@ -47,26 +51,37 @@ class BookTranslator(LaTeXTranslator):
         numbers = self.builder.env.toc_fignumbers.get(self.curfilestack[-1], {})
         number = ".".join(map(str, numbers.get(node["countertype"], {}).get(node["label"], ())))
         kind = node["realtype"]
-        self._write_block(node, "slt-result", kind, f"{kind.title()} {number}".strip())
+        name = f"{kind.title()} {number}".strip()
+        self._write_block(node, "slt-result", kind, name, opening=self._index_entry(node[0]))
 
-    def _write_block(self, node: nodes.Element, name: str, *arguments: str) -> None:
+    def _index_entry(self, title: nodes.Node) -> str:
+        """A result is filed under its first word that is not an article."""
+        key = re.sub(r"[^\w ]", "", _ARTICLE.sub("", title.astext().strip()))
+        shown = re.sub(r'[!@|"]', r'"\g<0>', self._rendered(title.children))
+        return f"\\index{{{key}@{shown}}}" if key else ""
+
+    def _rendered(self, children: Iterable[nodes.Node]) -> str:
+        self.pushbody([])
+        for child in children:
+            child.walkabout(self)
+        return "".join(self.popbody()).strip()
+
+    def _write_block(
+        self, node: nodes.Element, name: str, *arguments: str, opening: str = ""
+    ) -> None:
         """An environment, whose last argument is the block's title if it has one."""
         name, content = name.replace("-", ""), list(node.children)
-        self.body.append(f"\n\\begin{{{name}}}" + "".join(f"{{{text}}}" for text in arguments))
         if isinstance(content[0], nodes.rubric | nodes.title):
-            self.body.append("{")
-            for word in content.pop(0).children:
-                word.walkabout(self)
-            self.body.append("}")
+            arguments = (*arguments, self._rendered(content.pop(0).children))
+        is_long = name in ("sltresult", "sltquickcheck") and len(node.astext()) > _LONG_BLOCK
+        self.body.append(f"\n\\begin{{{name}}}{'[breakable]' if is_long else ''}")
+        self.body += [*(f"{{{text}}}" for text in arguments), opening]
         self.body.append(self.hypertarget_to(node, anchor=True) if node["ids"] else "")
-        start = len(self.body)
         self.no_latex_floats += 1
-        for child in content:
-            child.walkabout(self)
-        self.no_latex_floats -= 1
         # With no blank line at either end, the text can run on from a title and up to a mark.
-        text = "".join(self.body[start:]).strip().removeprefix("\\sphinxAtStartPar").lstrip()
-        self.body[start:] = [f"\\ignorespaces\n{text}\n\\end{{{name}}}\n"]
+        text = self._rendered(content).removeprefix("\\sphinxAtStartPar").lstrip()
+        self.no_latex_floats -= 1
+        self.body.append(f"\\ignorespaces\n{text}\n\\end{{{name}}}\n")
 
     def visit_inline(self, node: nodes.Element) -> None:
         """Sphinx drops the class of an inline in a heading."""
@@ -83,14 +98,17 @@ class BookTranslator(LaTeXTranslator):
         self.body.append("}")
 
     def visit_table(self, node: nodes.Element) -> None:
-        rows = list(node.findall(nodes.row))
-        entries = rows[0].findall(nodes.entry)
-        columns = "".join("R" if "text-right" in entry["classes"] else "L" for entry in entries)
-        self.next_table_colspec = columns.lower() if len(rows) > _LONG_TABLE else columns
+        assert isinstance(node, nodes.table)
+        if len(list(node.findall(nodes.row))) > _LONG_TABLE:
+            node["classes"].append("longtable")
+            self.next_table_colspec = estimated_columns(node)
+        else:
+            self.next_table_colspec = fitted_columns(node)
         super().visit_table(node)
 
     def visit_Text(self, node: nodes.Text) -> None:
-        self.body.append(_BEYOND_LATIN.sub(r"\\sltglyph{\g<0>}", self.encode(node.astext())))
+        text = _NUMBERED.sub(r"\1~", self.encode(node.astext()))
+        self.body.append(_BEYOND_LATIN.sub(r"\\sltglyph{\g<0>}", text))
 
 
 def _choose_translator(app: Sphinx) -> None:

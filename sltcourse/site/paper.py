@@ -37,7 +37,7 @@ class ArrangeForPaper(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         for node in _containers(self.document):
-            if "slt-code" in node["classes"]:
+            if {"slt-code", "slt-blank"} & set(node["classes"]):
                 node.parent.remove(node)
             elif node.get("hide_mode") == "input":
                 del node[0]
@@ -85,4 +85,6 @@ def _move_answers_to_the_end(page: addnodes.start_of_file) -> None:
                 verdicts.append(titled([nodes.Text(letter.astext())], reason, ["slt-option"]))
         answers += titled([nodes.Text(name)], verdicts, ["slt-verdicts"])
     if checks:
-        next(page.findall(nodes.section)).append(answers)
+        next(page.findall(nodes.section)).extend(
+            [nodes.raw("", r"\clearpage", format="latex"), answers]
+        )

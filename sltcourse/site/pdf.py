@@ -21,8 +21,12 @@ On Debian or Ubuntu, run:
   sudo apt-get install --no-install-recommends texlive-xetex texlive-fonts-recommended \\
     latexmk fonts-texgyre fonts-texgyre-math fonts-dejavu-core fonts-dejavu-extra
 Elsewhere, install the full TeX Live (on macOS, MacTeX)."""
-# LaTeX itself carries on after these, and leaves a hole in the page.
-_HOLES = re.compile(r"^(?:Missing character: |LaTeX Warning: .* undefined).*", re.MULTILINE)
+# LaTeX itself carries on after these, and leaves a hole in the page, or overruns its 70pt margin.
+_HOLES = re.compile(
+    r"^(?:Missing character: |LaTeX Warning: .* undefined"
+    r"|Overfull \\[hv]box \((?:[7-9]|\d\d+)\d\.).*",
+    re.MULTILINE,
+)
 _ERROR = re.compile(r"^!.*?^l\.\d+.*?\n.*?$", re.MULTILINE | re.DOTALL)
 
 

@@ -1,11 +1,10 @@
-"""Adjusts sphinx-proof: proofs that fold without a script, and an index of results by name."""
+"""Adjusts sphinx-proof: proofs that fold without a script, and results that each have a label."""
 
 import re
 from typing import Any
 
 from docutils import nodes
 from docutils.parsers.rst import directives
-from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
@@ -43,13 +42,9 @@ class TidyResults(SphinxTransform):
     def apply(self, **kwargs: Any) -> None:
         for result in list(self.document.findall(is_result)):
             assert isinstance(result, nodes.Element)
-            title, statement = result.children
+            _, statement = result.children
             # Every statement comes as a section with one and the same id.
             result.replace(statement, nodes.container("", *statement.children))
-            label = result["label"]
-            if re.fullmatch(rf"{result['realtype']}-\d+", label):
+            if re.fullmatch(rf"{result['realtype']}-\d+", result["label"]):
                 # The made-up label would clash with one in another chapter.
                 logger.warning("this %s needs a :label:", result["realtype"], location=result)
-            if name := title.astext().strip():
-                entry = ("single", name.replace(";", ","), label, "main", None)
-                result.parent.insert(result.parent.index(result), addnodes.index(entries=[entry]))

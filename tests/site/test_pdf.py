@@ -61,6 +61,28 @@ def test_the_source_is_arranged_for_paper(course):
     assert "lambda" not in source.partition("\\sltpage{7}")[2].partition("\\sltpage{}")[0]
 
 
+def test_what_is_long_may_break_and_the_index_files_a_result_by_its_name(course):
+    text = (
+        "# Dice\n\n:::{prf:lemma} The $n!$ rule\n:label: lem-short\nShort.\n:::\n\n"
+        f":::{{prf:lemma}}\n:label: lem-long\n{'Long. ' * 300}\n:::\n\n"
+        "By {prf:ref}`lem-short`:\n\n"
+        "| Face | Story |\n|--:|:--|\n" + f"| 1 | {'word ' * 40} |\n" * 12
+    )
+    (course.root / "book" / "07-dice.md").write_text(text)
+    source = latex(course).partition("\\sltpage{7}")[2]
+    assert r'{lemma}{Lemma 7.1}{The \(n!\) rule}\index{n rule@The \(n"!\) rule}' in source
+    assert r"\begin{sltresult}[breakable]{lemma}{Lemma 7.2}{}\phantomsection" in source
+    assert "Lemma~7.1" in source
+    assert r"\begin{longtable}{>{\raggedleft\arraybackslash}\X{8}{92}>{\raggedright" in source
+
+
+def test_a_slight_overrun_is_let_through(tmp_path, monkeypatch):
+    fake_program(tmp_path, "latexmk", "")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    (tmp_path / "why-learning-works.log").write_text("Overfull \\hbox (9.75pt too wide)\n")
+    assert typeset(tmp_path).name == "why-learning-works.pdf"
+
+
 def test_withheld_solutions_leave_the_pdf_on_a_rebuild(course):
     assert "Worked solutions 2" in latex(course)
     course.edit("_config.yml", "slt_withhold_solutions: []", "slt_withhold_solutions: all")
@@ -86,6 +108,8 @@ def test_without_latex_it_says_what_to_install(course, tmp_path, monkeypatch, mi
     [
         ("Missing character: There is no X in font Y!", 0),
         ("LaTeX Warning: Hyper reference `a' on page 1 undefined on input line 2.", 0),
+        ("Overfull \\hbox (112.5pt too wide) detected at line 3", 0),
+        ("Overfull \\vbox (70.1pt too high) has occurred while \\output is active", 0),
         ("! Undefined control sequence.\nl.7 \\nosuchmacro\n", 12),
     ],
 )
