@@ -74,6 +74,19 @@ def has_changing_state(definition: Statement) -> bool:
     return any("self" in _changed_in_place(line) for method in methods for line in method.body)
 
 
+def imported_modules(node: ast.AST) -> list[str]:
+    """`from a import b` gives `a.b` too, which may be a module."""
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return []
+
+
+def union(sets: Iterable[Iterable[str]]) -> set[str]:
+    return {name for names in sets for name in names}
+
+
 def loosely_bound(source: str) -> set[str]:
     """The names that a learner's cell seems to bind. It need not be valid Python."""
     found = " ".join(" ".join(groups) for groups in _LOOSE_BINDING.findall(source))

@@ -1,4 +1,4 @@
-"""Finds, by their spelling, tests that watch the learner's code in a way that cannot cross.
+"""Finds, in the master's text, tests that watch the learner's code in a way that cannot cross.
 
 Such a test passes for every answer, so grading the reference solution would not expose it. These
 leave no trace in the judge. Those that do, such as a patch, are caught by `judge/patches.py`.
@@ -6,7 +6,10 @@ leave no trace in the judge. Those that do, such as a patch, are caught by `judg
 
 import ast
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Set
+
+from autograder.notebooks.names import Statement, changed_when_called, has_changing_state, union
+from autograder.notebooks.ownership import Ownership
 
 _WATCHERS = re.compile(
     r"\b(\w*shares?_memory|unittest\.main|doctest\.test\w+)\(|\.dict\((globals|vars|locals)\(\)"
@@ -18,14 +21,49 @@ class OutOfReach(Exception):
     """The text completes "the test ..."."""
 
 
-def require_reach(source: str, code: Iterable[ast.stmt], imported: Set[str]) -> None:
-    """`code` is the test's, and that of the provided functions that it calls."""
-    if magic := _UNRUN_MAGIC.search(source):
-        raise OutOfReach(f"uses `{magic[0].strip()}`, which the judge does not run")
-    for node in (node for root in code for node in ast.walk(root)):
-        if _watches(node, imported):
-            line = ast.unparse(node).partition("\n")[0][:80]
-            raise OutOfReach(f"uses `{line}`, which cannot reach the learner's process")
+class Reach:
+    """Is told of the master's statements in their order."""
+
+    def __init__(self, owners: Ownership) -> None:
+        self._owners = owners
+        self._answer_reads: set[str] = set()
+        self._stateful_objects: set[str] = set()
+        self._solution_imports: set[str] = set()
+
+    def note_answer(self, statement: Statement) -> None:
+        self._answer_reads |= statement.reads
+
+    def note_import(self, statement: Statement, asked_for: Set[str] = frozenset()) -> None:
+        """`asked_for` are the names that only the solution imports."""
+        self._solution_imports = (self._solution_imports - statement.binds) | asked_for
+
+    def note_provided(self, statement: Statement) -> None:
+        if statement.is_import:
+            self.note_import(statement)
+        makers = [] if statement.is_definition else self._owners.definitions(statement.reads)
+        if any(map(has_changing_state, makers)):
+            self._stateful_objects |= statement.binds
+
+    def require(self, source: str, test: list[Statement]) -> None:
+        owners = self._owners
+        for statement in (statement for statement in test if statement.is_import):
+            self.note_import(statement)
+        own_reads = union(statement.reads for statement in test)
+        reads = owners.with_callees(own_reads)
+        if magic := _UNRUN_MAGIC.search(source):
+            raise OutOfReach(f"uses `{magic[0].strip()}`, which the judge does not run")
+        for node in (n for s in (*test, *owners.definitions(reads)) for n in ast.walk(s.node)):
+            if _watches(node, owners.imported):
+                line = ast.unparse(node).partition("\n")[0][:80]
+                raise OutOfReach(f"uses `{line}`, which cannot reach the learner's process")
+        if not owners.learner_names(reads) and (asked_for := reads & self._solution_imports):
+            raise OutOfReach(f"checks only that `{min(asked_for)}` was imported, as the judge does")
+        # Each process has its own copy of a provided function, and of what that changes.
+        called = owners.definitions(owners.with_callees(self._answer_reads))
+        tallies = union(map(changed_when_called, called)) - owners.imported
+        tallies |= self._stateful_objects & self._answer_reads
+        if watched := tallies & owners.judge & own_reads:
+            raise OutOfReach(f"reads `{min(watched)}`, which changes only in the learner's process")
 
 
 def _watches(node: ast.AST, imported: Set[str]) -> bool:
