@@ -12,8 +12,10 @@ import msgspec
 import autograder
 from autograder.errors import Refusal
 from autograder.gradescope.pins import pinned_requirements
+from autograder.gradescope.results import FAILURE_WORDING
 from autograder.gradescope.settings import ASSIGNMENTS, FILE_NAME, Settings
 from autograder.notebooks.master import Assignment, data_files, load_assignment
+from autograder.notebooks.names import imported_modules, statements
 from autograder.notebooks.planning import make_plan
 from autograder.store.folder import write_whole
 
@@ -40,7 +42,10 @@ def pack(source: Path, settings: Settings, out: Path) -> tuple[Path, Assignment]
         **{f"{ASSIGNMENTS}/{master.name}/{name}": data for name, data in assignment.items()},
         **{
             path.relative_to(package.parent).as_posix(): path.read_bytes()
-            for path in package.rglob("*.py")
+            for path in (
+                *package.rglob("*.py"),
+                package / "reports" / "templates" / FAILURE_WORDING,
+            )
         },
     }
     # Read as text, because a checkout on Windows may have changed their line ends.
@@ -65,12 +70,9 @@ def pack(source: Path, settings: Settings, out: Path) -> tuple[Path, Assignment]
 
 def _imported(master: Assignment) -> set[str]:
     """Also in solutions and hidden tests, which a plan's modules leave out."""
-    modules = set()
+    modules: set[str] = set()
     for cell in (cell for notebook in master.notebooks for cell in notebook.cells if cell.is_code):
         with contextlib.suppress(SyntaxError):
-            for node in ast.walk(ast.parse(cell.source)):
-                if isinstance(node, ast.Import):
-                    modules |= {alias.name for alias in node.names}
-                elif isinstance(node, ast.ImportFrom) and node.module:
-                    modules.add(node.module)
+            for statement in statements(cell.source):
+                modules.update(*map(imported_modules, ast.walk(statement.node)))
     return modules

@@ -8,8 +8,8 @@ from packaging.utils import canonicalize_name
 
 # No gradebook is kept on Gradescope, so nbgrader and Jupyter are not among them.
 _GRADER = """
-    ipython landlock>=1.0.0.dev5 matplotlib msgspec nbformat numpy platformdirs psutil pyseccomp
-    rapidfuzz scikit-learn scipy
+    ipython jinja2 landlock>=1.0.0.dev5 matplotlib msgspec nbformat numpy platformdirs psutil
+    pyseccomp rapidfuzz scikit-learn scipy
 """
 # Students have these in Colab. Where they can import them here, they can there.
 _COMMON_MODULES = ("pandas", "seaborn")

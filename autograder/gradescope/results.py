@@ -1,6 +1,9 @@
 """Words a student's results as Gradescope's results.json. Students read all of it."""
 
+import functools
 from typing import Any
+
+import jinja2
 
 from autograder.gradescope.settings import Visibility
 from autograder.judge.results import Verdict
@@ -9,7 +12,7 @@ from autograder.store.records import NotebookWork, Summary, Work
 
 Results = dict[str, Any]
 
-_ORDINARY_FAILURES = ("", "AssertionError", "CheckFailed")
+FAILURE_WORDING = "failure.txt"
 _MOST_CELL_ERRORS = 10
 
 
@@ -86,23 +89,25 @@ def _title(cell: MasterCell) -> str:
 def _explanation(verdict: Verdict, work: NotebookWork) -> str:
     if verdict.passed:
         return "Passed."
-    if verdict.error == "NotImplementedError" and not verdict.doubt:
-        return "Not answered. The code still reaches `raise NotImplementedError()`."
+    failure = _failure_wording()
+    opening = failure.headline(verdict)
     if verdict.doubt:
-        opening = "The grader could not decide this task. The 0 is a placeholder, not a mark."
-    elif verdict.limit:
-        opening = "Your code was stopped."
-    else:
-        cause = "" if verdict.error in _ORDINARY_FAILURES else f", with {verdict.error}"
-        opening = f"A {'hidden test' if verdict.hidden else 'visible check'} failed{cause}."
-    observed = verdict.message.removesuffix(verdict.hint).strip()
-    lines = [opening, observed, verdict.check, verdict.hint]
+        opening += " The 0 is a placeholder, not a mark."
+    elif verdict.error == "NotImplementedError":
+        return f"{opening} {failure.stub}"
+    lines = [opening, failure.observed(verdict), verdict.check, verdict.hint]
     if verdict.entry is not None and 0 <= verdict.entry < len(work.script.entries) and verdict.line:
         entry = work.script.entries[verdict.entry]
         if entry.by_learner:
             own = entry.source.split("\n")[verdict.line - 1 :][:1]
             lines += [f"It happened on your line: {line.strip()}" for line in own]
     return "\n".join(filter(None, lines))
+
+
+@functools.cache
+def _failure_wording() -> Any:
+    environment = jinja2.Environment(loader=jinja2.PackageLoader("autograder.reports"))
+    return environment.get_template(FAILURE_WORDING).module
 
 
 def _cell_errors(work: Work) -> str:
