@@ -10,10 +10,12 @@ from autograder import worker
 from autograder.errors import Refusal
 from autograder.intake.choosing import Choice, choose
 from autograder.judge.results import Case, Needs, Ruling, Verdict
+from autograder.learner.compiling import precompiled
 from autograder.limits import Limits
 from autograder.notebooks.master import (
     Assignment,
     MasterNotebook,
+    Role,
     data_files,
     digest,
     load_assignment,
@@ -38,6 +40,12 @@ class Examiner:
         self.proof: Proof = {}
         self.secret_files = [str(self.source / f"{name}.ipynb") for name in self.plans]
         self._files = data_files(source)
+        self._released_code = {
+            cell.released
+            for notebook in self.master.notebooks
+            for cell in notebook.cells
+            if cell.role is not Role.TEST
+        }
         self._unreleased_tag = unreleased_tag
         modules = {module for plan in self.plans.values() for module in plan.modules}
         # Learners reach for SciPy unasked, and each would spend longer on it than on their answers.
@@ -95,7 +103,12 @@ class Examiner:
         side_files: dict[str, bytes],
         needs: dict[str, Needs] | None,
     ) -> Future[Ruling]:
-        case = Case(self.plans[name], script, self.limits, self._files, side_files, needs)
+        compiled = {
+            index: precompiled(entry.source, index)
+            for index, entry in enumerate(script.entries)
+            if entry.is_code and entry.source in self._released_code
+        }
+        case = Case(self.plans[name], script, self.limits, self._files, side_files, needs, compiled)
         return executor.submit(worker.rule_on, self.setting, self.secret_files, case)
 
     @functools.cached_property

@@ -76,7 +76,7 @@ def rule_on(setting: Setting, secret_files: list[str], case: Case) -> Ruling:
                 raise EOFError
 
     try:
-        channel = Channel(judge.connection, watch, largest=math.inf)
+        channel = Channel(judge.connection, watch, largest=math.inf, patience=1)
         channel.send((nursery.root, case))
         answer: Any = channel.receive(Ruling | tuple[int, str])  # type: ignore[arg-type]
     except (EOFError, ConnectionError, psutil.Error):

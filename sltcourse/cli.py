@@ -1,8 +1,9 @@
 """The `slt` command."""
 
 import argparse
+import atexit
 import gc
-import importlib
+import importlib.util
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -43,3 +44,8 @@ def _import_faster() -> None:
     # jsonschema spends a second on this optional grammar of web addresses, which nothing here uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # or Python would search every library for garbage as it ends
+    # nbgrader's __init__ loads its four Jupyter extensions, which takes longer than its gradebook.
+    if "nbgrader" not in sys.modules and (spec := importlib.util.find_spec("nbgrader")):
+        package = sys.modules["nbgrader"] = importlib.util.module_from_spec(spec)
+        vars(package)["__version__"] = importlib.import_module("nbgrader._version").__version__

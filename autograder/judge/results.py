@@ -22,6 +22,7 @@ class Case(Struct):
     files: dict[str, bytes]
     learner_files: dict[str, bytes] = {}
     needs: dict[str, Needs] | None = None  # the reference's, by test; None when this is it
+    compiled: dict[int, bytes] = {}  # the master's own cells, by entry
 
 
 class Verdict(Struct, omit_defaults=True):

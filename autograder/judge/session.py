@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from types import ModuleType, new_class
 from typing import Any, NoReturn, cast
 
-import msgspec
 import numpy as np
 
 from autograder.judge.link import LearnerLink, LearnerLost
@@ -14,7 +13,7 @@ from autograder.judge.remote import Remote, RemoteCallable
 from autograder.judge.twins import Twins
 from autograder.limits import LimitPassed
 from autograder.sandbox.seeding import global_state
-from autograder.wire.codec import Seen, decode, decode_contents, encode
+from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import copy_back
 from autograder.wire.messages import Failure, Reply, Verb
 
@@ -50,7 +49,7 @@ class Session:
         self.trouble: BaseException | None = None
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
-        self._twins = Twins(lambda value: msgspec.msgpack.encode(encode(value, self)))
+        self._twins = Twins(lambda value: comparable(encode(value, self)))
 
     def end_step(self) -> None:
         self._require_twins_alike(views_only=True)
@@ -78,17 +77,18 @@ class Session:
         state = global_state() if self.freshly_seeded else None
         self.freshly_seeded = False
         seen = Seen()
-        tree = encode((args, kwargs), self, seen)
+        trees = [encode(one, self, seen) for one in (*args, *kwargs.values())]
         given = list(seen.objects)
         self._require_twins_alike(views_only=True)
         self._twins.forget(given)  # they are sent afresh
         self._require_twins_alike()
         is_heard = sys.stdout is not sys.__stdout__
-        reply = self.ask("call", target._handle, tree, encode(state, self), is_heard)
+        reply = self.ask("call", target._handle, trees, list(kwargs), encode(state, self), is_heard)
         if reply.printed:
             sys.stdout.write(reply.printed)
         for one, contents in zip(given, reply.changed_arguments, strict=False):
-            copy_back(one, self._decoded(contents, seen, decode_contents))
+            if contents is not None:
+                copy_back(one, self._decoded(contents, seen, decode_contents))
         value = self._value(reply, seen)
         kept = set(reply.kept)
         self._twins.watch(one for number, one in enumerate(seen.objects) if number in kept)

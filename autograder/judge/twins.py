@@ -11,12 +11,12 @@ from dataclasses import dataclass
 @dataclass
 class _Twin:
     value: object
-    content: bytes
+    content: object
     is_view: bool
 
 
 class Twins:
-    def __init__(self, content_of: Callable[[object], bytes]) -> None:
+    def __init__(self, content_of: Callable[[object], object]) -> None:
         self._content_of = content_of
         self._twins: dict[int, _Twin] = {}
 

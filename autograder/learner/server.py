@@ -13,17 +13,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from autograder import limits
+from autograder.learner.compiling import CELL_PREFIX
 from autograder.learner.outputs import encodable
-from autograder.learner.shell import CELL_PREFIX, LearnerShell
+from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.seeding import make_repeatable, set_global_state
 from autograder.wire.channel import Channel
-from autograder.wire.codec import Seen, decode, encode, encode_contents
+from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents
 from autograder.wire.messages import Briefing, Failure, Reply, Request
 
 _SEED = 1
@@ -111,10 +111,10 @@ class _Server:
     def _out_of_time(self, *_: object) -> None:
         raise LimitPassed(self._limits.time_message)
 
-    def _run(self, reply: Reply, entry: int, source: str, quiet: bool) -> None:
+    def _run(self, reply: Reply, entry: int, source: str, quiet: bool, code: bytes = b"") -> None:
         self._shell.outputs.keep = not quiet
         try:
-            self._shell.execute(source, entry)
+            self._shell.execute(source, entry, code)
         finally:
             self._shell.show_figures()
 
@@ -137,21 +137,30 @@ class _Server:
         del self._shell.user_ns[name]
 
     def _call(
-        self, reply: Reply, handle: int, tree: Any, random_state: Any, is_heard: bool
+        self,
+        reply: Reply,
+        handle: int,
+        trees: list[Any],
+        keywords: list[str],
+        random_state: Any,
+        is_heard: bool,
     ) -> None:
+        """The last of `trees` are the values of `keywords`."""
         if random_state is not None:
             set_global_state(decode(random_state, self))
         seen = Seen()
-        arguments = decode(tree, self, seen)
+        arguments = [decode(tree, self, seen) for tree in trees]
+        split = len(arguments) - len(keywords)
+        args, kwargs = arguments[:split], dict(zip(keywords, arguments[split:], strict=True))
         function: Any = self._objects[handle]
         given = list(seen.objects)
+        contents_before = [comparable(encode_contents(one, self, seen)) for one in given]
         held_before = _holders(given)
         try:
             with _printing_into(reply) if is_heard else contextlib.nullcontext():
-                value = function(*arguments[0], **arguments[1])
+                value = function(*args, **kwargs)
         finally:
-            if not self._same(arguments, tree):
-                reply.changed_arguments = [encode_contents(one, self, seen) for one in given]
+            reply.changed_arguments = self._changes(given, contents_before, seen)
             self._shell.show_figures()
         is_new = id(value) not in seen.numbers
         is_kept = is_new and sys.getrefcount(value) > 2  # more than this name and that argument
@@ -172,9 +181,14 @@ class _Server:
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
 
+    def _changes(self, given: list[object], before: list[object], seen: Seen) -> list[Any]:
+        now = [encode_contents(one, self, seen) for one in given]
+        return [
+            None if comparable(new) == old else new for new, old in zip(now, before, strict=True)
+        ]
+
     def _same(self, value: object, tree: Any) -> bool:
-        # As bytes, because NaN differs from itself and 1 equals True.
-        return msgspec.msgpack.encode(encode(value, self)) == msgspec.msgpack.encode(tree)
+        return comparable(encode(value, self)) == comparable(tree)
 
     def refer(self, value: object) -> list[Any]:
         for handle, callback in self._callbacks.items():

@@ -1,14 +1,15 @@
 """An IPython shell in which code written for Jupyter or Colab notices no difference."""
 
-import ast
 import asyncio
 import builtins
+import inspect
 import io
 import linecache
 import logging
+import marshal
 import sys
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -16,9 +17,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from autograder.learner.compiling import cell_name, compile_cell
 from autograder.learner.outputs import Outputs
 
-CELL_PREFIX = "<cell "
 _IDLE_LINE_MAGICS = """
     pip conda mamba micromamba uv matplotlib config load_ext reload_ext autoreload aimport cd
     tensorflow_version
@@ -82,28 +83,22 @@ class LearnerShell(InteractiveShell):
         builtins.input = _no_input
         builtins.get_ipython = self.get_ipython  # type: ignore[attr-defined]
 
-    def execute(self, source: str, entry: int) -> None:
+    def execute(self, source: str, entry: int, marshalled: bytes = b"") -> None:
         """`run_cell` without its tokenising and its tracebacks, which cost more than most cells."""
-        name = f"{CELL_PREFIX}{entry}>"
         try:
-            tree = ast.parse(source, name)
+            body, last = marshal.loads(marshalled) if marshalled else compile_cell(source, entry)
         except SyntaxError:
-            tree = ast.parse(self.transform_cell(source), name)  # type: ignore[no-untyped-call]
+            body, last = compile_cell(self.transform_cell(source), entry)  # type: ignore[no-untyped-call]
+        name = cell_name(entry)
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        last = tree.body[-1] if tree.body else None
-        if not isinstance(last, ast.Expr):
-            self._evaluate(tree, name, "exec")
-            return
-        self._evaluate(ast.Module(tree.body[:-1], []), name, "exec")
-        value = self._evaluate(ast.Expression(last.value), name, "eval")
+        self._evaluate(body)
+        value = last and self._evaluate(last)
         if value is not None and self.outputs.keep and not source.rstrip().endswith(";"):
             self.display_pub.publish(self.display_formatter.format(value)[0])
 
-    def _evaluate(self, tree: ast.Module | ast.Expression, name: str, mode: str) -> Any:
-        code = compile(tree, name, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    def _evaluate(self, code: CodeType) -> Any:
         value = eval(code, self.user_ns)
-        awaits = code.co_flags & 0x80  # CO_COROUTINE
-        return asyncio.run(value) if awaits else value
+        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def show_figures(self) -> None:
         """As a notebook does after each cell. Drawing is skipped when nobody will see it."""

@@ -100,6 +100,7 @@ class Nursery:
             # Reuse the memory of NumPy's temporaries, where a new process would fault each in.
             "MALLOC_MMAP_THRESHOLD_": str(32 * MB),
             "MALLOC_TRIM_THRESHOLD_": str(64 * MB),
+            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # a large array then faults in 2 MB at once
             "MPLBACKEND": "module://autograder.learner.figures",
             # Listing the fonts takes seconds, so the list is kept between runs.
             "MPLCONFIGDIR": platformdirs.user_cache_dir("slt-grader"),

@@ -1,6 +1,7 @@
 """Messages over a socket."""
 
 import socket
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,26 +12,30 @@ from autograder.limits import MB, MESSAGE_BYTES, LimitPassed
 _Message = TypeVar("_Message")
 _HEADER_BYTES = 8
 WATCH_SECONDS = 0.1
+_encoder = msgspec.msgpack.Encoder()
 
 
 class Channel:
-    """`watch` is called whenever the other side has kept us waiting a moment; it may raise."""
+    """`watch` is called whenever the other side has kept us waiting `patience` seconds."""
 
     def __init__(
         self,
         connection: socket.socket,
         watch: Callable[[], None] | None = None,
         largest: float = MESSAGE_BYTES,
+        patience: float = WATCH_SECONDS,
     ) -> None:
         self.connection = connection
         self._watch = watch or (lambda: None)
         self._largest = largest
-        connection.settimeout(WATCH_SECONDS if watch else None)
+        connection.settimeout(patience if watch else None)
 
     def send(self, message: object) -> None:
-        body = msgspec.msgpack.encode(message)
-        self._check_size(len(body))
-        unsent = memoryview(len(body).to_bytes(_HEADER_BYTES) + body)
+        content = bytearray()
+        _encoder.encode_into(message, content, _HEADER_BYTES)
+        self._check_size(size := len(content) - _HEADER_BYTES)
+        content[:_HEADER_BYTES] = size.to_bytes(_HEADER_BYTES)
+        unsent = memoryview(content)
         while unsent:
             try:
                 unsent = unsent[self.connection.send(unsent) :]
@@ -46,6 +51,7 @@ class Channel:
     def _read(self, size: int) -> bytearray:
         content = bytearray(size)
         unfilled = memoryview(content)
+        watched = time.monotonic()
         while unfilled:
             try:
                 count = self.connection.recv_into(unfilled)
@@ -55,8 +61,9 @@ class Channel:
             if not count:
                 raise EOFError
             unfilled = unfilled[count:]
-            if unfilled:
+            if unfilled and time.monotonic() > watched + WATCH_SECONDS:  # a trickle is a wait too
                 self._watch()
+                watched = time.monotonic()
         return content
 
     def _check_size(self, size: int) -> None:

@@ -6,6 +6,7 @@ constructors in this module, so a tree from the learner can describe data and no
 
 import collections
 import datetime
+import functools
 import re
 import sys
 import zoneinfo
@@ -14,12 +15,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
 
+import msgspec
 import numpy as np
 
 from autograder.limits import NESTING, LimitPassed
 from autograder.wire import generators
 
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
+_NUMPY_VALUES = (np.ndarray, np.generic)
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list, tuple, dict, set)}
 
 # The parts of a value of each type, and how to rebuild it from them. A learner's subclass crosses
@@ -60,8 +63,8 @@ _RECIPES: dict[type, _Recipe] = {
     datetime.timedelta: (lambda t: (t.days, t.seconds, t.microseconds), datetime.timedelta),
     datetime.timezone: (lambda zone: [zone.utcoffset(None)], datetime.timezone),
     zoneinfo.ZoneInfo: (lambda zone: [zone.key], zoneinfo.ZoneInfo),
-    np.random.Generator: (lambda rng: [rng.bit_generator.state], generators.generator),
-    np.random.RandomState: (lambda rng: [rng.get_state(legacy=False)], generators.random_state),
+    np.random.Generator: (generators.generator_parts, generators.generator),
+    np.random.RandomState: (generators.random_state_parts, generators.random_state),
 }
 
 _CHANGEABLE = frozenset(
@@ -114,13 +117,15 @@ def encode_contents(value: Any, references: References, seen: Seen, depth: int =
     kind = type(value)
     if kind in (list, tuple) and len(value) > 4 and (packed := _packed(value)):
         return packed
+    if issubclass(kind, _NUMPY_VALUES) and (plain := _plain_array(value)):
+        return plain
     described = _describe(value, kind)
     if described is None:
         return ["reference", *references.refer(value)]
     name, parts = described
     # A frame's arrays are its own: it changes as a whole.
     inner = None if name.startswith("pandas.") else seen
-    return [name, *(encode(part, references, inner, depth + 1) for part in parts)]
+    return [name, *[encode(part, references, inner, depth + 1) for part in parts]]
 
 
 def decode(tree: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:
@@ -143,11 +148,20 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         return references.resolve(*parts)
     if name == "primitives":
         return _unpacked(*parts)
+    if name in _PLAIN_ARRAYS:
+        return _PLAIN_ARRAYS[name](*parts)
     if name.startswith("pandas."):
         from autograder.wire import frames
 
         return frames.BUILDERS[name](*(decode(part, references, None, depth + 1) for part in parts))
-    return _BUILDERS[name](*(decode(part, references, seen, depth + 1) for part in parts))
+    return _BUILDERS[name](*[decode(part, references, seen, depth + 1) for part in parts])
+
+
+def comparable(tree: Any) -> object:
+    """Equal for equal data. Trees are not: NaN differs from itself, and 1 equals True."""
+    if type(tree) is list and tree[0] == "array":  # spares a copy of what may be megabytes
+        return tree[1], tuple(tree[2]), tree[3]
+    return msgspec.msgpack.encode(tree)
 
 
 def _packed(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
@@ -170,8 +184,9 @@ def _unpacked(container: str, is_numpy: bool, code: str, content: bytes) -> Any:
 def _describe(value: Any, kind: type) -> tuple[str, Any] | None:
     if kind in _RECIPES:
         return kind.__name__, _RECIPES[kind][0](value)
-    if issubclass(kind, np.ndarray | np.generic):
-        return _describe_array(value)
+    if issubclass(kind, _NUMPY_VALUES):
+        array = np.asarray(value)
+        return ("object array", (array.shape, *array.flat)) if array.dtype == object else None
     if issubclass(kind, np.dtype) and _PLAIN_DTYPE.fullmatch(value.str):
         return "dtype", [value.str]
     if kind is type and value in list(_TYPES.values()):
@@ -191,17 +206,15 @@ def _describe(value: Any, kind: type) -> tuple[str, Any] | None:
     return None
 
 
-def _describe_array(value: Any) -> tuple[str, Any] | None:
+def _plain_array(value: Any) -> list[Any] | None:
     array = np.asarray(value)
-    if array.dtype == object:
-        return "object array", (array.shape, *array.flat)
-    if not _PLAIN_DTYPE.fullmatch(array.dtype.str):
+    if not _PLAIN_DTYPE.fullmatch(code := array.dtype.str):
         return None
     name = "matrix" if isinstance(value, np.matrix) else "array"
-    parts = (array.dtype.str, array.shape, array.tobytes())
-    return ("scalar" if isinstance(value, np.generic) else name), parts
+    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, array.tobytes()]
 
 
+@functools.lru_cache
 def _dtype(code: str) -> np.dtype[Any]:
     if not _PLAIN_DTYPE.fullmatch(code):
         raise ValueError("not a plain dtype")
@@ -221,11 +234,13 @@ def _namedtuple(name: str, fields: tuple[str, ...], *items: object) -> Any:
     return kind(*items)
 
 
-_BUILDERS: dict[str, Callable[..., Any]] = {
-    **{kind.__name__: build for kind, (_, build) in _RECIPES.items()},
+_PLAIN_ARRAYS: dict[str, Callable[..., Any]] = {
     "array": _array,
     "scalar": lambda *parts: _array(*parts)[()],
     "matrix": lambda *parts: _array(*parts).view(np.matrix),
+}
+_BUILDERS: dict[str, Callable[..., Any]] = {
+    **{kind.__name__: build for kind, (_, build) in _RECIPES.items()},
     "object array": _object_array,
     "dtype": _dtype,
     "type": _TYPES.__getitem__,

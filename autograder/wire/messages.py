@@ -40,7 +40,7 @@ class Output(Struct):
 class Reply(Struct, array_like=True):
     value: Any = None
     failure: Failure | None = None
-    changed_arguments: list[Any] = []  # the contents of each changeable object among them
+    changed_arguments: list[Any] = []  # by changeable object: its contents, or None if as before
     outputs: list[Output] = []
     callback: tuple[int, Any] | None = None  # not yet a reply: a call to a test's function
     printed: str = ""  # during a call, if the test is listening
