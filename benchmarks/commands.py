@@ -10,14 +10,15 @@ from pathlib import Path
 from benchmarks.classes import course_class
 from benchmarks.downloads import Course, pack, with_accidents
 from benchmarks.known_answers import answered, reference_answers, released, source
-from benchmarks.measuring import measured, slt, verdict
+from benchmarks.measuring import Memory, measured, slt, verdict
 
 SET = "09-model-selection"
 SIZES = (100, 1_000)
 
 
 def main() -> int:
-    print("| Command | Wall, s | CPU, s | Largest process, MB |\n|---|--:|--:|--:|")
+    print("| Command | Wall, s | CPU, s | Own process, MB | Largest process, MB |")
+    print("|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         _row("`--help`", "--help")
@@ -26,13 +27,14 @@ def main() -> int:
         _row("`release --check`, every set", "release", "--check")
         _row("`gradescope`", "gradescope", SET, "--out", root)
         (small_wall, small_mb), (large_wall, large_mb) = (_term(root / str(n), n) for n in SIZES)
-    met = large_wall <= 11 * small_wall and large_mb <= 1.2 * small_mb
+    growth = max(large / small for large, small in zip(large_mb, small_mb, strict=True))
+    met = large_wall <= 11 * small_wall and growth <= 1.2
     print(f"\nTen times the class: {large_wall / small_wall:.1f} times the time,", end=" ")
-    print(f"{large_mb / small_mb:.2f} times the memory. Linear and flat: {verdict(met)}")
+    print(f"{growth:.2f} times the memory. Linear and flat: {verdict(met)}")
     return 0 if met else 1
 
 
-def _term(root: Path, size: int) -> tuple[float, float]:
+def _term(root: Path, size: int) -> tuple[float, Memory]:
     # Half leave the written answers blank, so that there is something both to mark and to export.
     essays = reference_answers(source(SET), "markdown")
     blank = dict.fromkeys(essays, "")
@@ -45,14 +47,15 @@ def _term(root: Path, size: int) -> tuple[float, float]:
     first = _row(f"`grade`, {size:,} students", "grade", SET, download, "--roster", roster, *out)
     _row("The same again", "grade", SET, download, *out)
     _row("`export`", "export", SET, *out)
-    print(f"| `mark`, until its list has loaded | {_open_marking(root / 'grading'):.2f} | | |")
+    print(f"| `mark`, until its list has loaded | {_open_marking(root / 'grading'):.2f} | | | |")
     return first
 
 
-def _row(label: str, *arguments: object) -> tuple[float, float]:
+def _row(label: str, *arguments: object) -> tuple[float, Memory]:
     with measured() as cost:
         memory = slt(*arguments)
-    print(f"| {label} | {cost.wall:.2f} | {cost.cpu:.2f} | {memory:.0f} |", flush=True)
+    peaks = f"{memory.own:.0f} | {memory.largest:.0f}"
+    print(f"| {label} | {cost.wall:.2f} | {cost.cpu:.2f} | {peaks} |", flush=True)
     return cost.wall, memory
 
 

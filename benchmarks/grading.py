@@ -10,9 +10,10 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.numerics import FEW_PAGE_FAULTS, ONE_THREAD
 from benchmarks.classes import TYPICAL, course_class, typical_class
 from benchmarks.known_answers import ROOT, Notebook, save
-from benchmarks.measuring import ONE_THREAD, Cost, measured, slt, verdict
+from benchmarks.measuring import Cost, measured, slt, verdict
 from benchmarks.stock import StockCourse
 from sltcourse.course import Course
 
@@ -102,9 +103,9 @@ def _hand_in(folder: Path, name: str, notebooks: Iterable[Notebook]) -> list[Pat
 
 def _floor(source: Path, paths: list[Path]) -> float:
     command = [sys.executable, "-m", "benchmarks.floor", source / f"{source.name}.ipynb", *paths]
-    return float(
-        subprocess.check_output(list(map(str, command)), cwd=ROOT, env=os.environ | ONE_THREAD)
-    )
+    # With the grader's allocator, so that what it saves in the cells hides none of its own cost.
+    environment = os.environ | ONE_THREAD | FEW_PAGE_FAULTS
+    return float(subprocess.check_output(list(map(str, command)), cwd=ROOT, env=environment))
 
 
 def _ours(source: Path, submissions: Path, out: Path) -> Cost:

@@ -8,10 +8,14 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import psutil
+
+from autograder.numerics import ONE_THREAD
 from benchmarks.known_answers import ROOT
 
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_SAMPLE_SECONDS = 0.01
 
 
 @dataclass
@@ -29,16 +33,26 @@ def measured() -> Iterator[Cost]:
     cost.cpu += _cpu_of_children()
 
 
-def slt(*arguments: object) -> float:
-    """Runs `slt`, and returns the peak memory of its largest process, in MB."""
+class Memory(NamedTuple):
+    """Peaks, in MB."""
+
+    own: float
+    largest: float  # of the command and its descendants
+
+
+def slt(*arguments: object) -> Memory:
     command = [sys.executable, "-m", "sltcourse", *map(str, arguments)]
-    with subprocess.Popen(
+    with psutil.Popen(
         command, cwd=ROOT, env=os.environ | ONE_THREAD, stdout=subprocess.DEVNULL
     ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
+        own = 0
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            own = max(own, process.memory_info().rss)
+            time.sleep(_SAMPLE_SECONDS)
+    _, status, usage = ended
     if status:
         raise RuntimeError(f"failed: {' '.join(command)}")
-    return usage.ru_maxrss / 1024
+    return Memory(own / 2**20, usage.ru_maxrss / 2**10)
 
 
 def verdict(met: bool) -> str:

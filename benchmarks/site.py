@@ -14,8 +14,9 @@ from urllib.request import url2pathname
 
 from playwright.sync_api import Browser, sync_playwright
 
+from autograder.numerics import ONE_THREAD
 from benchmarks.hosted import ROOT
-from benchmarks.measuring import ONE_THREAD, Cost, measured, verdict
+from benchmarks.measuring import Cost, measured, verdict
 
 _SOURCES = ("book", "exercises", "solutions")
 _SLIDER_FRAME = re.compile(rb'src="data:image/[^"]*"')

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from autograder.numerics import ONE_THREAD
 from benchmarks.known_answers import ROOT
 
 _SCORES = """
@@ -30,12 +31,11 @@ class StockCourse:
     def run(self, command: str, *options: str) -> None:
         # nbgrader finds `alembic` and the kernel's `python` on PATH.
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         environment = {k: v for k, v in os.environ.items() if k != "MPLBACKEND"}
         done = subprocess.run(
             [sys.executable, "-m", "nbgrader", command, self.name, *options],
             cwd=self.root,
-            env=environment | threads | {"PATH": path},
+            env=environment | ONE_THREAD | {"PATH": path},
             capture_output=True,
             text=True,
         )

@@ -67,7 +67,7 @@ def templates() -> jinja2.Environment:
     environment.filters.update(
         prose=markup.prose,
         phrase=markup.phrase,
-        code_lines=markup.code_lines,
+        code=markup.code,
         points=lambda number: f"{round(number, 2):g}",
         base64=lambda content: base64.b64encode(content).decode(),
     )

@@ -41,10 +41,14 @@ _lexer, _formatter = BriefPythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 @functools.lru_cache(maxsize=256)
-def code_lines(source: str) -> list[Markup]:
+def code(source: str, marked_line: int = 0) -> Markup:
     if len(source) > _LONGEST_TYPESET_TEXT:
-        return [Markup.escape(line) for line in source.split("\n")]
-    return [Markup(line) for line in highlight(source, _lexer, _formatter).splitlines()]
+        lines = html.escape(source).split("\n")
+    else:
+        lines = highlight(source, _lexer, _formatter).splitlines()
+    if 0 < marked_line <= len(lines):
+        lines[marked_line - 1] = f"<mark>{lines[marked_line - 1]}</mark>"
+    return Markup("\n".join(lines))
 
 
 def code_styles() -> Markup:

@@ -11,7 +11,7 @@ import platformdirs
 
 import autograder
 from autograder.errors import Refusal
-from autograder.limits import MB
+from autograder.numerics import FEW_PAGE_FAULTS, ONE_THREAD
 from autograder.sandbox.spawning import ZygoteSettings
 from autograder.wire.channel import Channel
 
@@ -83,12 +83,12 @@ class Nursery:
         self._log.close()
 
     def _environment(self) -> dict[str, str]:
-        single = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
         # What the interpreter and BLAS need to start on this machine, and nothing of the user's.
         inherited = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
         return {
             **{name: os.environ[name] for name in inherited if name in os.environ},
-            **{f"{library}_NUM_THREADS": "1" for library in single},
+            **ONE_THREAD,
+            **FEW_PAGE_FAULTS,
             "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": self.root,
             "LANG": "C.UTF-8",
@@ -97,10 +97,6 @@ class Nursery:
             "PYTHONUSERBASE": os.path.expanduser("~/.local"),
             "JOBLIB_MULTIPROCESSING": "0",
             "MALLOC_ARENA_MAX": "2",
-            # Reuse the memory of NumPy's temporaries, where a new process would fault each in.
-            "MALLOC_MMAP_THRESHOLD_": str(32 * MB),
-            "MALLOC_TRIM_THRESHOLD_": str(64 * MB),
-            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # a large array then faults in 2 MB at once
             "MPLBACKEND": "module://autograder.learner.figures",
             # Listing the fonts takes seconds, so the list is kept between runs.
             "MPLCONFIGDIR": platformdirs.user_cache_dir("slt-grader"),

@@ -16,10 +16,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
+from autograder.numerics import ONE_THREAD
 from sltcourse.site.errors import BuildError
 
 _CELL_TIMEOUT = 900
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 _MEASURE = """\
 import json as _json, sys as _sys, time as _time
 _usage = {"cpu_seconds": _time.process_time()}
@@ -50,7 +50,7 @@ def run_cells(code: list[str], python: str = sys.executable) -> dict[str, Any]:
             shutdown_kernel="immediate",
             extra_arguments=["--InlineBackend.figure_formats=retina"],
         )
-        environment = {**os.environ, **_ONE_THREAD, "IPYTHONDIR": folder, "PYTHONHASHSEED": "0"}
+        environment = {**os.environ, **ONE_THREAD, "IPYTHONDIR": folder, "PYTHONHASHSEED": "0"}
         environment["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or each kernel prints a warning
         environment.pop("MPLBACKEND", None)
         try:
