@@ -36,8 +36,8 @@ def test_wrong_answers_lose_points_and_right_ones_earn_them(name, tmp_path):
     by_task = {task: [a for a in known_answers(name) if a.task == task] for task in reference}
     assert {answer.task for answer in known_answers(name)} == set(reference)
     for task, answers in by_task.items():
-        assert sum(not answer.is_right for answer in answers) >= 3, task
-        assert any(answer.is_right for answer in answers), task
+        assert sum(not answer.is_right for answer in answers) >= 3, f"{task} needs 3 wrong answers"
+        assert any(answer.is_right for answer in answers), f"{task} needs a right answer"
 
     # One variant of every task to a notebook.
     students = {

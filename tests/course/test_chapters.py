@@ -32,16 +32,16 @@ CORE_FUNCTIONS = {
 @every_chapter
 def test_a_chapter_has_its_sliders_quick_checks_and_problem_set(path):
     text = path.read_text(encoding="utf-8")
-    assert len(re.findall(r"(?m)^slider\(", text)) >= 2
-    assert text.count("{quick-check}") >= 4
-    assert f"problem-sets/{path.stem}" in text
+    assert len(re.findall(r"(?m)^slider\(", text)) >= 2, "a chapter needs two sliders"
+    assert text.count("{quick-check}") >= 4, "a chapter needs four quick checks"
+    assert f"problem-sets/{path.stem}" in text, "a chapter links to its problem set"
 
 
 @every_chapter
 def test_its_numbers_are_asserted(path):
     last = jupytext.read(path).cells[-1]
-    assert "remove-cell" in last.metadata["tags"]
-    assert "quoted(" in last.source
+    assert "remove-cell" in last.metadata.get("tags", []), "the last cell is tagged remove-cell"
+    assert "quoted(" in last.source, "the last cell checks the numbers in the prose"
 
 
 @pytest.mark.parametrize("name", CORE_FUNCTIONS)

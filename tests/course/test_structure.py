@@ -18,9 +18,10 @@ def test_length_and_range(name):
     text = "\n".join(c["source"] for c in source(name)["cells"] if c["cell_type"] == "markdown")
     stars = re.findall(r"(?m)^## \w+ [\d.]+ (★+) ", text)
     minutes = [int(number) for number in re.findall(r"\*About (\d+) minutes\.\*", text)]
-    assert len(stars) == len(minutes) >= 4
-    assert {"★", "★★★"} <= set(stars)
-    assert 120 <= sum(minutes) <= 240
+    assert len(stars) == len(minutes), "each exercise has its stars and *About N minutes.*"
+    assert len(stars) >= 4, "a set needs four exercises"
+    assert {"★", "★★★"} <= set(stars), "a set needs a ★ and a ★★★ exercise"
+    assert 120 <= sum(minutes) <= 240, "a set takes two to four hours"
 
 
 def test_most_points_are_automatic(name):
@@ -33,15 +34,17 @@ def test_every_task_is_complete(name):
     cells = source(name)["cells"]
     for index, cell in enumerate(cells):
         role = grading(cell)
+        task = role.get("grade_id")
         if role.get("grade") and role["solution"]:
-            assert "**Marking scheme.**" in cell["source"], role["grade_id"]
+            assert "**Marking scheme.**" in cell["source"], f"{task} has no marking scheme"
         elif role.get("grade"):
-            visible, hidden = cell["source"].split("### BEGIN HIDDEN TESTS")
-            assert visible.rstrip().endswith("checks_passed()"), role["grade_id"]
-            assert len(hidden.strip().splitlines()) > 1, role["grade_id"]
-            assert WORKED_SOLUTION_TAG in cells[index + 1]["metadata"]["tags"], role["grade_id"]
+            visible, _, hidden = cell["source"].partition("### BEGIN HIDDEN TESTS")
+            assert len(hidden.strip().splitlines()) > 1, f"{task} has no hidden tests"
+            assert visible.rstrip().endswith("checks_passed()"), f"{task} lacks checks_passed()"
+            tags = cells[index + 1]["metadata"].get("tags", []) if cells[index + 1 :] else []
+            assert WORKED_SOLUTION_TAG in tags, f"no worked solution follows {task}"
         elif role.get("solution"):
-            assert "<details>" in cells[index - 1]["source"], role["grade_id"]
+            assert "<details>" in cells[index - 1]["source"], f"{task} has no hint"
 
 
 def test_one_slip_costs_one_task(name):
