@@ -1,14 +1,18 @@
 """`make demo`: grades a sample class, with the accidents and the mischief of a real one."""
 
 import json
+import os
+import shlex
 import shutil
+from pathlib import Path
 
+from benchmarks import downloads
 from benchmarks.classes import course_class
-from benchmarks.known_answers import ROOT, answered, released, save
+from benchmarks.known_answers import ROOT, Notebook, answered, grading, released, save
 from sltcourse.cli import main as slt
 
 SET = "03-tail-bounds"
-FOLDER = ROOT / "grading" / "demo"
+FOLDER = Path(os.path.relpath(ROOT / "grading" / "demo"))
 
 
 def main() -> None:
@@ -34,15 +38,37 @@ def main() -> None:
     (inbox / "cut-short.ipynb").write_text(json.dumps(honest)[:5000], encoding="utf-8")
     (inbox / "downloaded-as.py").write_text("def markov_bound(mean, t): ...", encoding="utf-8")
 
-    command = ["grade", SET, str(inbox), "--out", str(FOLDER / "graded"), "--timeout", "2"]
+    graded = FOLDER / "graded"
+    command = ["grade", SET, str(inbox), "--out", str(graded), "--timeout", "2"]
     _show(command)
     print("\nOne more student hands in. Only that notebook is run.")
     save(late, inbox / "student-21.ipynb")
     _show(command)
 
+    download, roster = _canvas_download(notebooks[:10])
+    print(f"""
+Open the report in a browser, and a student's feedback:
+  {graded / "feedback" / "student-02" / SET / f"{SET}.html"}
+Then, after `. .venv/bin/activate`, mark some written answers and export the grades:
+  {_typed("mark", SET, "--out", graded)}
+  {_typed("export", SET, "--out", graded)}
+Or begin as you would with a real class, from a Canvas download and its gradebook:
+  {_typed("grade", SET, download, "--roster", roster, "--out", FOLDER / "canvas")}""")
+
+
+def _canvas_download(notebooks: list[Notebook]) -> tuple[Path, Path]:
+    release = released(SET)
+    points = sum(grading(cell).get("points", 0) for cell in release["cells"])
+    students = downloads.with_accidents(notebooks, release, SET)
+    return downloads.pack(downloads.Course(SET, points, students), "canvas", FOLDER)
+
+
+def _typed(*arguments: str | Path) -> str:
+    return shlex.join(["slt", *map(str, arguments)])
+
 
 def _show(command: list[str]) -> None:
-    print("\n$ slt", *command)
+    print("\n$", _typed(*command))
     if slt(command):
         raise SystemExit(1)
 
