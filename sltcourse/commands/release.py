@@ -19,7 +19,10 @@ def run(args: argparse.Namespace) -> None:
     course = current_course()
     if not args.check:
         changed = release(course, args.sets)
-        print(f"Released {', '.join(changed)}." if changed else "exercises/ is up to date.")
+        if changed:
+            print(f"Released {', '.join(changed)}.")
+        else:
+            print("exercises/ is up to date. `slt grade` reads the hidden tests from solutions/.")
     elif found := problems(course, args.sets):
         raise Refusal("\n  ".join(["The release is not in order. Run `slt release`.", *found]))
     else:
