@@ -1,6 +1,7 @@
 """Identifies the work that a mark was given for."""
 
 ANY_ANSWER = "*"  # for a comment on a cell without points
+OTHER_KIND = "it is now another kind of cell"
 
 
 def answer_id(is_test: bool, answer: str, notebook: str) -> str:
@@ -15,7 +16,7 @@ def difference(old: str, new: str) -> str:
     if old and new:  # an id is empty when the notebook was not handed in
         (old_kind, *old_digests), (new_kind, *new_digests) = old.split(), new.split()
         if old_kind != new_kind:
-            return "it is now another kind of cell"
+            return OTHER_KIND
         # An edit to the master can move an answer's edges, but not change the student's notebook.
         if set(old_digests) & set(new_digests):
             return ""

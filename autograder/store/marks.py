@@ -9,7 +9,7 @@ from nbgrader import api
 from sqlalchemy.dialects import sqlite
 
 from autograder.notebooks.master import Assignment
-from autograder.store.answers import ANY_ANSWER, difference
+from autograder.store.answers import ANY_ANSWER, OTHER_KIND, difference
 from autograder.store.aside import Key, Mark, Shelf, address
 from autograder.store.folder import safe_name
 from autograder.store.records import Handed, Summary, TaskResult
@@ -124,12 +124,14 @@ class MarkBook:
                 given, cause = mark.manual_score, "its points were lowered"
                 shelf.put(key, task.answer, Mark(given))
                 mark.manual_score = None
-                if task.score is not None:  # a person has already found that score wrong
-                    task.doubt = task.doubt or "it needs a new mark"
-            if mark.manual_score is not None:
+            is_now_scored = cause == OTHER_KIND and task.score is not None
+            if mark.manual_score is not None or is_now_scored:
                 notes.pop(address(key), None)
-            elif given is not None:
+            elif given is not None and given != task.score:
                 notes[address(key)] = f"The mark of {given:g} for {key[1]} was reopened: {cause}."
+            if address(key) in notes and task.score is not None:
+                # A person overruled the grader here, so its score must not simply take over.
+                task.doubt = task.doubt or "it needs a new mark"
             marks[key] = mark
         for key in self._comment_cells.keys() - self._points.keys():
             marks.setdefault(key, Mark()).fill_from(shelf.take(key, ANY_ANSWER))

@@ -110,7 +110,8 @@ def test_a_mark_returns_when_its_cell_has_points_again(room):
 
 
 def test_a_mark_by_hand_does_not_overrule_a_test_that_replaces_it(room):
-    assert regraded(room, edited(plot=check("plot", "assert double(1) == 2", 5)))[1] == "6"
+    as_test = edited(plot=check("plot", "assert double(1) == 2", 5))
+    assert regraded(room, as_test) == ("graded", "6", "14")
     assert regraded(room, MASTER) == ("graded", "10", "14")
 
 
@@ -161,7 +162,11 @@ def test_an_edit_that_is_undone_after_an_interrupted_run_loses_nothing(room):
     assert has_its_comments(room)
 
 
-def test_mending_a_helper_ends_the_mark_that_overruled_its_test(room):
+def test_a_changed_helper_reopens_the_mark_that_overruled_its_test(room):
+    room.hand_in("ada/hw.ipynb", room.release(**ANSWERS | {"why": "Since."}))
+    assert regraded(room) == ("needs_marking", "4", "14")  # the task is about all of the work
     room.hand_in("ada/hw.ipynb", room.release(**ANSWERS | {"helper": "add = int.__add__"}))
-    # The task is about the whole notebook, so it is reopened too.
+    assert regraded(room) == ("needs_review", "3", "14")
+    assert "mark of 3 for double_test was reopened" in room.rows()["ada"]["notes"]
+    room.mark("ada", "double_test", 4)
     assert regraded(room) == ("needs_marking", "7", "14")
