@@ -4,6 +4,7 @@ import argparse
 import csv
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,9 @@ from sltcourse.course import Course
 CLASS_SIZE = 100
 # Stock nbgrader would take over an hour on 100 submissions to every set.
 STOCK_SAMPLE = 4
+# A shared machine adds up to a tenth to a run, which is half the target on a slow set. It never
+# takes time away, so the floor and the grader are each given their least.
+ROUNDS = 3
 
 
 def main() -> int:
@@ -60,14 +64,22 @@ def against_nbgrader(root: Path) -> bool:
 def every_set(root: Path) -> bool:
     print(f"Each set, {CLASS_SIZE} submissions, start-up included. nbgrader's time is projected")
     print(f"from its runs on 1 and on {STOCK_SAMPLE} more, whose scores agree with ours.\n")
-    print("| Set | Floor, ms | Above it, ms | Wall, s | Wall ratio | CPU ratio |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Set | Floor, ms | Above it, ms | By round | Wall, s | Wall ratio | CPU ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     met = True
     for name in Course(ROOT).problem_sets():
         source, here = ROOT / "solutions" / name, root / name
         paths = _hand_in(here / "class", name, course_class(name, CLASS_SIZE))
-        floor = _floor(source, paths)
-        ours = _ours(source, here / "class", here / "ours")
+        floors, runs = [], []
+        for _ in range(ROUNDS):
+            shutil.rmtree(here / "ours", ignore_errors=True)
+            floors.append(_floor(source, paths))
+            runs.append(_ours(source, here / "class", here / "ours"))
+        floor, ours = min(floors), min(runs, key=lambda run: run.cpu)
+        each = ", ".join(
+            f"{1e3 * (run.cpu / CLASS_SIZE - low):.0f}"
+            for run, low in zip(runs, floors, strict=True)
+        )
 
         stock = StockCourse(here, source)
         (here / "submitted").mkdir()
@@ -84,11 +96,8 @@ def every_set(root: Path) -> bool:
 
         above = ours.cpu / CLASS_SIZE - floor
         met &= above <= 0.1
-        ratios = f"{wall / ours.wall:.0f} | {cpu / ours.cpu:.0f}"
-        print(
-            f"| {name} | {1e3 * floor:.0f} | {1e3 * above:.0f} | {ours.wall:.1f} | {ratios} |",
-            flush=True,
-        )
+        times = f"{1e3 * floor:.0f} | {1e3 * above:.0f} | {each} | {ours.wall:.1f}"
+        print(f"| {name} | {times} | {wall / ours.wall:.0f} | {cpu / ours.cpu:.0f} |", flush=True)
     print(f"\nAt most 100 ms above the floor: {verdict(met)}")
     return met
 

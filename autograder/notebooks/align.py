@@ -1,5 +1,6 @@
 """Finds each of the master's cells in a learner's notebook: by id, then content, then position."""
 
+import functools
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from autograder.notebooks.reading import Cell, normalised
 
 _ALIKE = 80  # per cent
 _COLAB_BADGE = re.compile(r"\s*(<a href=|\[!\[)[^\n]*colab[^\n]*\s*$", re.IGNORECASE)
+_normalised_once = functools.lru_cache(maxsize=1_024)(normalised)  # for the master's cells
 
 
 @dataclass
@@ -26,8 +28,11 @@ class Alignment:
     ambiguous: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.texts = [normalised(cell.source) for cell in self.cells]
-        self.released = [normalised(cell.released) for cell in self.master.cells]
+        self.released = [_normalised_once(cell.released) for cell in self.master.cells]
+        known = {
+            cell.released: text for cell, text in zip(self.master.cells, self.released, strict=True)
+        }
+        self.texts = [known.get(cell.source) or normalised(cell.source) for cell in self.cells]
         self.free = {
             index
             for index, cell in enumerate(self.cells)
@@ -67,11 +72,13 @@ def align(master: MasterNotebook, cells: list[Cell]) -> Alignment:
 def resemblance(master: MasterNotebook, cells: list[Cell]) -> float:
     """The share of the master's questions and tests that `cells` repeat, counted in lines."""
     telling = [c.released for c in master.cells if not c.is_code or c.role is not Role.LOCKED]
-    expected = _lines(telling)
-    return len(expected & _lines([cell.source for cell in cells])) / max(len(expected), 1)
+    expected = _telling_lines(*telling)
+    lines = "\n".join(cell.source for cell in cells).splitlines()
+    return len(expected.intersection(map(str.strip, lines))) / max(len(expected), 1)
 
 
-def _lines(sources: list[str]) -> set[str]:
+@functools.lru_cache
+def _telling_lines(*sources: str) -> set[str]:
     lines = {line.strip() for source in sources for line in source.splitlines()}
     return {line for line in lines if len(line) >= 8 and "YOUR " not in line}
 

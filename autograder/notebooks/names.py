@@ -41,6 +41,16 @@ class Statement:
         is_lambda = isinstance(self.node, ast.Assign) and isinstance(self.node.value, ast.Lambda)
         return is_lambda or isinstance(self.node, _DEFINITIONS)
 
+    @property
+    def is_plain_function(self) -> bool:
+        """One that keeps no state, in a global or in the default of a parameter."""
+        if not isinstance(self.node, ast.FunctionDef):
+            return False
+        defaults = *self.node.args.defaults, *self.node.args.kw_defaults
+        if any(isinstance(one, ast.List | ast.Dict | ast.Set | ast.Call) for one in defaults):
+            return False
+        return not any(isinstance(inner, ast.Global) for inner in ast.walk(self.node))
+
 
 def statements(source: str) -> list[Statement]:
     """The top-level statements of one of the instructor's cells. Raises SyntaxError."""

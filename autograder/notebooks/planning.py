@@ -6,7 +6,13 @@ from collections.abc import Iterable
 
 from autograder.errors import Refusal
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
-from autograder.notebooks.names import Statement, assertions, imported_modules, statements, union
+from autograder.notebooks.names import (
+    Statement,
+    assertions,
+    imported_modules,
+    statements,
+    union,
+)
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
@@ -80,7 +86,12 @@ class _Planner:
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
+        functions = self.steps[-1].functions
         for statement in whole:
+            for name in statement.binds | statement.changes:
+                functions.pop(name, None)
+            if statement.is_plain_function:
+                functions |= dict.fromkeys(statement.binds, set(statement.reads))
             self.trusted_nodes.append(statement.node)
             if self.owners.needs_learner(statement):
                 self._give_learner(statement)

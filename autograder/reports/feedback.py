@@ -11,7 +11,7 @@ from markupsafe import Markup
 from autograder.judge.results import CellRun, Verdict
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.script import Entry
-from autograder.reports import markup
+from autograder.reports import colouring, markup
 from autograder.standing import Standing
 from autograder.store.records import NotebookWork
 
@@ -67,11 +67,10 @@ def templates() -> jinja2.Environment:
     environment.filters.update(
         prose=markup.prose,
         phrase=markup.phrase,
-        code=markup.code,
+        code=colouring.code,
         points=lambda number: f"{round(number, 2):g}",
         base64=lambda content: base64.b64encode(content).decode(),
     )
-    environment.globals["code_styles"] = markup.code_styles()
     return environment
 
 
@@ -82,13 +81,16 @@ def _tasks(
     shown: dict[int, _Shown] = {}
     waiting: list[_Shown] = []
     question = ""
+    open_task: _Task | None = None  # work on a task cell comes after it
     for index, entry in enumerate(work.script.entries):
         cell = None if entry.position is None else master.cells[entry.position]
         comment = standing.comments.get((master.name, cell.grade_id), "") if cell else ""
         run = work.ruling.runs.get(index, CellRun())
+        if cell and (cell.is_graded or cell.is_answer):
+            open_task = None
         if entry.by_learner or comment or run.outputs or (run.error and not _is_stub(run)):
             shown[index] = _Shown(entry, run, not entry.by_learner, comment, run.line)
-            waiting.append(shown[index])
+            (open_task.work if open_task else waiting).append(shown[index])
         if cell and not cell.is_code and not cell.is_answer:
             question = cell.released
         if cell and cell.is_graded:
@@ -96,7 +98,11 @@ def _tasks(
             verdict = work.ruling.verdicts.get(cell.grade_id)
             is_blank = cell.role is Role.MARKED and not entry.by_learner
             asked = Markup() if verdict else _question(question)
+            if cell.role is Role.TASK and cell.is_code:
+                asked = Markup("<pre>{}</pre>").format(cell.released)
             tasks.append(_Task(cell, score, verdict, is_blank, asked, waiting))
+            open_task = tasks[-1] if cell.role is Role.TASK else None
+            question = "" if open_task else question
             waiting = []
     for task in tasks:
         if task.verdict and task.verdict.entry in shown and task.verdict.line:

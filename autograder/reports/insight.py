@@ -8,8 +8,8 @@ from pathlib import Path
 from autograder.notebooks.master import Assignment, MasterCell
 from autograder.reports.feedback import templates
 from autograder.standing import Standing
+from autograder.store.aside import Key
 from autograder.store.folder import GradingFolder
-from autograder.store.marks import Key
 from autograder.store.records import Summary
 
 _BINS = 10

@@ -1,4 +1,4 @@
-"""Turns untrusted Markdown, TeX and code into HTML that can run nothing and fetch nothing."""
+"""Turns untrusted Markdown and TeX into HTML that can run nothing and fetch nothing."""
 
 import functools
 import html
@@ -11,10 +11,6 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-
-from autograder.reports.lexer import BriefPythonLexer
 
 _LONGEST_FORMULA = 4_000
 _LONGEST_TYPESET_TEXT = 50_000
@@ -37,22 +33,6 @@ _MATHML_ATTRIBUTES = """
 _mathml_cleaner = nh3.Cleaner(
     tags=set(_MATHML_TAGS.split()), attributes={"*": set(_MATHML_ATTRIBUTES.split())}
 )
-_lexer, _formatter = BriefPythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-
-
-@functools.lru_cache(maxsize=256)
-def code(source: str, marked_line: int = 0) -> Markup:
-    if len(source) > _LONGEST_TYPESET_TEXT:
-        lines = html.escape(source).split("\n")
-    else:
-        lines = highlight(source, _lexer, _formatter).splitlines()
-    if 0 < marked_line <= len(lines):
-        lines[marked_line - 1] = f"<mark>{lines[marked_line - 1]}</mark>"
-    return Markup("\n".join(lines))
-
-
-def code_styles() -> Markup:
-    return Markup("\n".join(HtmlFormatter().get_token_style_defs(".code")))  # type: ignore[no-untyped-call]
 
 
 # Small, because one answer can hold megabytes of pictures. Each is needed twice in a row.

@@ -1,6 +1,7 @@
 """What a learner's process gives up, for good, before it sees any learner's code."""
 
 import ctypes
+import functools
 import os
 import resource
 import signal
@@ -72,8 +73,14 @@ class Confinement:
 
 def limit_memory(chosen: Limits) -> None:
     """On top of what the libraries have already mapped."""
-    _lower(resource.RLIMIT_AS, psutil.Process().memory_info().vms + chosen.memory_mb * limits.MB)
+    _lower(resource.RLIMIT_AS, mapped_when_warm() + chosen.memory_mb * limits.MB)
     _lower(resource.RLIMIT_CORE, 0)
+
+
+@functools.cache
+def mapped_when_warm() -> int:
+    """The warm process asks first, so that its forks need not."""
+    return int(psutil.Process().memory_info().vms)
 
 
 def die_with_parent() -> None:

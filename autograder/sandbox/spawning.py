@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import psutil
 from msgspec import Struct
 
+from autograder.limits import MB
 from autograder.wire.channel import Channel
 
 JUDGE = b"judge"
@@ -44,6 +45,8 @@ class Child:
 def spawn(zygote: socket.socket, role: bytes) -> Child:
     """A judge also gets the line to the warm process, so that it can ask for learners."""
     ours, theirs = socket.socketpair()
+    for end in (ours, theirs):  # a large array then crosses without waking the reader many times
+        end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * MB)
     with theirs:
         passed = [theirs.fileno(), zygote.fileno()] if role == JUDGE else [theirs.fileno()]
         socket.send_fds(zygote, [role], passed)

@@ -17,7 +17,7 @@ import warnings
 from autograder.judge.main import judge
 from autograder.learner.server import serve
 from autograder.learner.shell import LearnerShell
-from autograder.sandbox.confinement import Confinement, die_with_parent
+from autograder.sandbox.confinement import Confinement, die_with_parent, mapped_when_warm
 from autograder.sandbox.scratch import remove_tree
 from autograder.sandbox.spawning import JUDGE, ZygoteSettings
 from autograder.wire.channel import Channel
@@ -35,6 +35,7 @@ def main(control_fd: int, settings_fd: int) -> None:
             channel.send(str(error))
             return
         shell = _warm_up(settings.modules)
+        mapped_when_warm()
         channel.send("")
         gc.freeze()  # or the collector would touch, and so copy, every page in every child
         gc.enable()

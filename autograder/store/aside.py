@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import sqlalchemy as sql
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -9,6 +10,9 @@ from autograder.store.answers import difference
 from autograder.store.schema import set_aside
 
 Key = tuple[str, str]  # a notebook's name and a grade id
+_THEIRS = set_aside.select().filter_by(
+    assignment=sql.bindparam("assignment"), student=sql.bindparam("student")
+)
 
 
 class Mark(Struct):
@@ -33,7 +37,7 @@ class Shelf:
     def __init__(self, db: Any, assignment: str, student: str) -> None:
         self._db = db
         self._whose = {"assignment": assignment, "student": student}
-        self._rows = db.execute(set_aside.select().filter_by(**self._whose)).all()
+        self._rows = db.execute(_THEIRS, self._whose).all()
 
     def put(self, key: Key, answer: str, mark: Mark) -> None:
         row = self._whose | {"grade_id": address(key), "answer": answer} | asdict(mark)

@@ -12,13 +12,22 @@ from msgspec.structs import asdict
 from autograder.errors import Refusal
 from autograder.examiner import Proof
 from autograder.notebooks.master import Assignment, digest
+from autograder.store.aside import Mark, Shelf
 from autograder.store.folder import GradingFolder, safe_name
-from autograder.store.marks import Mark, MarkBook, put_aside
+from autograder.store.marks import MarkBook
 from autograder.store.records import Filed, Handed, Summary, Work
 from autograder.store.schema import assignments, files, open_gradebook, submissions, works
 from autograder.store.sync import sync_assignment
 
 _UNSETTLED = "unsettled:"
+
+# Built once: building a statement costs more than running it.
+_ONE: dict[str, Any] = {name: sql.bindparam(f"for_{name}") for name in ("assignment", "student")}
+_SUBMISSION = submissions.select().filter_by(**_ONE)
+_UPDATE_SUBMISSION = submissions.update().filter_by(**_ONE)
+_ADD_SUBMISSION = submissions.insert().prefix_with("OR IGNORE")
+_WORK = sql.select(works.c.work).filter_by(**_ONE)
+_KEEP_WORK = works.insert().prefix_with("OR REPLACE")
 
 
 @dataclass
@@ -93,7 +102,7 @@ class Ledger:
         return sorted(self.db.scalars(query))
 
     def submission(self, student: str) -> Submission | None:
-        row = self.db.execute(submissions.select().filter_by(**self._key(student))).one_or_none()
+        row = self.db.execute(_SUBMISSION, self._one(student)).one_or_none()
         return None if row is None else _submission(row)
 
     def submissions(self) -> Iterator[Submission]:
@@ -102,15 +111,13 @@ class Ledger:
                 yield found
 
     def work(self, student: str) -> Work:
-        stored = self.db.scalar(sql.select(works.c.work).filter_by(**self._key(student)))
+        stored = self.db.scalar(_WORK, self._one(student))
         return decode(stored, type=Work)
 
     def hand_in(self, attempts: dict[str, Handed]) -> None:
         for student, handed in attempts.items():
             values = {"handed": encode(handed)}
-            self.db.execute(
-                submissions.insert().prefix_with("OR IGNORE"), self._key(student) | values
-            )
+            self.db.execute(_ADD_SUBMISSION, self._key(student) | values)
             self.update(student, **values)
         self.db.commit()
 
@@ -125,7 +132,7 @@ class Ledger:
             summary.last_readable = before.tasks or before.last_readable
         self.update(student, graded_for=graded_for, published_for=None, summary=encode(summary))
         row = self._key(student) | {"work": encode(work)}
-        self.db.execute(works.insert().prefix_with("OR REPLACE"), row)
+        self.db.execute(_KEEP_WORK, row)
         self.db.commit()
         submission.graded_for, submission.published_for = graded_for, None
         submission.summary = summary
@@ -137,7 +144,7 @@ class Ledger:
 
     def update(self, student: str, **values: Any) -> None:
         """Commits nothing."""
-        self.db.execute(submissions.update().filter_by(**self._key(student)).values(**values))
+        self.db.execute(_UPDATE_SUBMISSION, self._one(student) | values)
 
     def _put_aside(self, grade: Any, students: dict[str, str]) -> None:
         found = self.submission(students.get(grade.student.id, ""))
@@ -145,14 +152,19 @@ class Ledger:
         mark = Mark(grade.manual_score, grade.extra_credit, next(iter(comments), None))
         if found and found.summary and mark != Mark():
             for task in found.summary.tasks or found.summary.last_readable:
-                if (task.notebook, task.grade_id) == (grade.notebook.name, grade.name):
-                    put_aside(self.db, self.folder.assignment, found.student, task, mark)
+                if (key := (task.notebook, task.grade_id)) == (grade.notebook.name, grade.name):
+                    Shelf(self.db, self.folder.assignment, found.student).put(
+                        key, task.answer, mark
+                    )
 
     def _fingerprint(self, submission: Submission) -> str:
         return digest(self._proved_for, submission.handed.attempt_id, *submission.handed.troubles)
 
     def _key(self, student: str) -> dict[str, Any]:
         return {"assignment": self.folder.assignment, "student": student}
+
+    def _one(self, student: str) -> dict[str, Any]:
+        return {"for_assignment": self.folder.assignment, "for_student": student}
 
 
 def _submission(row: Any) -> Submission:

@@ -1,5 +1,6 @@
 """Writes one student's results into nbgrader's tables, keeping the marks that people gave."""
 
+import functools
 from datetime import UTC
 from typing import Any
 
@@ -12,13 +13,31 @@ from autograder.notebooks.master import Assignment
 from autograder.store.answers import ANY_ANSWER, OTHER_KIND, difference
 from autograder.store.aside import Key, Mark, Shelf, address
 from autograder.store.folder import safe_name
-from autograder.store.records import Handed, Summary, TaskResult
-
-__all__ = ["Key", "Mark", "MarkBook", "Marks", "put_aside"]
+from autograder.store.records import Handed, Summary
 
 _grades, _comments = api.Grade.__table__, api.Comment.__table__
 _students = api.Student.__table__
 _submitted, _notebooks = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+
+# Built once: building a statement costs more than running it.
+_THEIRS = (
+    _submitted.c.assignment_id == sql.bindparam("assignment_id"),
+    _submitted.c.student_id == sql.bindparam("student_id"),
+)
+_SUBMITTED_ID = sql.select(_submitted.c.id).where(*_THEIRS)
+_NOTEBOOKS = sql.select(_notebooks.c.id, _notebooks.c.notebook_id, _notebooks.c.flagged).where(
+    _notebooks.c.assignment_id == _SUBMITTED_ID.scalar_subquery()
+)
+_NOTEBOOK_IDS = _NOTEBOOKS.with_only_columns(_notebooks.c.id)
+_GIVEN_MARKS = _grades.select().where(
+    _grades.c.notebook_id.in_(_NOTEBOOK_IDS),
+    sql.or_(_grades.c.manual_score.is_not(None), _grades.c.extra_credit.is_not(None)),
+)
+_WRITTEN_COMMENTS = _comments.select().where(
+    _comments.c.notebook_id.in_(_NOTEBOOK_IDS), _comments.c.manual_comment != ""
+)
+_ADD_STUDENT = _students.insert().prefix_with("OR IGNORE")
+_ADD_NOTEBOOKS = _notebooks.insert().prefix_with("OR IGNORE")
 
 
 class Marks(Struct):
@@ -53,14 +72,11 @@ class MarkBook:
         }
 
     def read(self, student: str) -> Marks:
-        notebooks = self._submitted_notebooks(student)
-        marks = Marks({}, any(row.flagged for row in notebooks))
-        ids = [row.id for row in notebooks]
-        given = sql.or_(_grades.c.manual_score.is_not(None), _grades.c.extra_credit.is_not(None))
-        for row in self._db.execute(_grades.select().where(_grades.c.notebook_id.in_(ids), given)):
+        theirs = self._whose(student)
+        marks = Marks({}, any(row.flagged for row in self._db.execute(_NOTEBOOKS, theirs).all()))
+        for row in self._db.execute(_GIVEN_MARKS, theirs):
             marks.by_cell[self._keys[row.cell_id]] = Mark(row.manual_score, row.extra_credit)
-        written = _comments.c.notebook_id.in_(ids), _comments.c.manual_comment != ""
-        for row in self._db.execute(_comments.select().where(*written)):
+        for row in self._db.execute(_WRITTEN_COMMENTS, theirs):
             marks.by_cell.setdefault(self._keys[row.cell_id], Mark()).comment = row.manual_comment
         return marks
 
@@ -137,41 +153,29 @@ class MarkBook:
             marks.setdefault(key, Mark()).fill_from(shelf.take(key, ANY_ANSWER))
         return notes
 
-    def _submitted_notebooks(self, student: str) -> list[Any]:
-        query = (
-            sql.select(_notebooks.c.id, _notebooks.c.notebook_id, _notebooks.c.flagged)
-            .join(_submitted, _notebooks.c.assignment_id == _submitted.c.id)
-            .where(_submitted.c.assignment_id == self._assignment_id)
-            .where(_submitted.c.student_id == safe_name(student))
-        )
-        return list(self._db.execute(query))
+    def _whose(self, student: str) -> dict[str, str]:
+        return {"assignment_id": self._assignment_id, "student_id": safe_name(student)}
 
     def _enrol(self, student: str, handed: Handed) -> dict[str, str]:
         """Returns the id of the student's row for each notebook, by name."""
-        student_id = safe_name(student)
-        self._db.execute(_students.insert().prefix_with("OR IGNORE"), {"id": student_id})
+        theirs = self._whose(student)
+        self._db.execute(_ADD_STUDENT, {"id": theirs["student_id"]})
         time = handed.time and handed.time.astimezone(UTC).replace(tzinfo=None)
-        row = {"assignment_id": self._assignment_id, "student_id": student_id}
-        self._upsert(_submitted, [row | {"timestamp": time}])
-        submitted_id = self._db.scalar(sql.select(_submitted.c.id).filter_by(**row))
-        self._db.execute(
-            _notebooks.insert().prefix_with("OR IGNORE"),
-            [
-                {"assignment_id": submitted_id, "notebook_id": i}
-                for i in self._notebook_ids.values()
-            ],
-        )
-        rows = {found.notebook_id: found.id for found in self._submitted_notebooks(student)}
+        self._upsert(_submitted, [theirs | {"timestamp": time}])
+        parent = {"assignment_id": self._db.scalar(_SUBMITTED_ID, theirs)}
+        wanted = [parent | {"notebook_id": one} for one in self._notebook_ids.values()]
+        self._db.execute(_ADD_NOTEBOOKS, wanted)
+        rows = {found.notebook_id: found.id for found in self._db.execute(_NOTEBOOKS, theirs)}
         return {name: rows[notebook_id] for name, notebook_id in self._notebook_ids.items()}
 
     def _upsert(self, table: Any, rows: list[dict[str, Any]]) -> None:
-        """The first two columns identify a row. Its id stays, since formgrader may have it open."""
         if rows:
-            keys, changing = list(rows[0])[:2], list(rows[0])[2:]
-            insert = sqlite.insert(table)
-            changes = {column: insert.excluded[column] for column in changing}
-            self._db.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+            self._db.execute(_upsert_statement(table, *rows[0]), rows)
 
 
-def put_aside(db: Any, assignment: str, student: str, task: TaskResult, mark: Mark) -> None:
-    Shelf(db, assignment, student).put((task.notebook, task.grade_id), task.answer, mark)
+@functools.cache
+def _upsert_statement(table: Any, *columns: str) -> Any:
+    """The first two columns identify a row. Its id stays, since formgrader may have it open."""
+    insert = sqlite.insert(table)
+    changes = {column: insert.excluded[column] for column in columns[2:]}
+    return insert.on_conflict_do_update(index_elements=columns[:2], set_=changes)

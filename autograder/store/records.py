@@ -77,7 +77,7 @@ class Summary(Struct):
     tasks: list[TaskResult]
     notes: list[str] = []
     doubts: list[str] = []  # about the submission as a whole
-    reopened: dict[str, str] = {}  # by grade id, why an earlier mark no longer stands
+    reopened: dict[str, str] = {}  # by `aside.address`, why an earlier mark no longer stands
     last_readable: list[TaskResult] = []
 
 

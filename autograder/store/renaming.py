@@ -8,9 +8,9 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
+from autograder.store.aside import Shelf
 from autograder.store.folder import safe_name, write_whole
 from autograder.store.ledger import Ledger, Submission
-from autograder.store.marks import put_aside
 from autograder.store.records import Handed
 from autograder.store.schema import files, set_aside, submissions, works
 from autograder.store.succession import counting
@@ -68,8 +68,8 @@ def _merge(ledger: Ledger, found: list[Submission]) -> Handed:
     for one in (one for one in found if one is not kept):
         marks = ledger.marks.read(one.student).by_cell
         for task in (one.summary.tasks or one.summary.last_readable) if one.summary else ():
-            if mark := marks.get((task.notebook, task.grade_id)):
-                put_aside(db, assignment, one.student, task, mark)
+            if mark := marks.get(key := (task.notebook, task.grade_id)):
+                Shelf(db, assignment, one.student).put(key, task.answer, mark)
                 ledger.update(kept.student, graded_for=None)
         for table in (submissions, works):
             db.execute(table.delete().filter_by(assignment=assignment, student=one.student))

@@ -395,3 +395,24 @@ def test_scores_equal_stock_nbgraders_on_its_own_example_course(tmp_path):
     assert {s.student: s.auto_score for s in outcome.standings} == stock.scores()
     assert len(set(stock.scores().values())) >= 3
     assert {s.max_score for s in outcome.standings} == {13}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("scale = 2\ndef scaled(x): return scale * x", "scale = 3"),
+        ("def scaled(x): return 2 * x", "def scaled(x): return 3 * x"),
+        ("def scaled(x, by=[2]): return by[0] * x if x else by.insert(0, 3)", "scaled(0)"),
+    ],
+    ids=["its_data_changes", "it_is_replaced", "it_keeps_state"],
+)
+def test_an_answer_may_use_a_provided_function_that_a_later_cell_changes(tmp_path, before, after):
+    master = notebook(
+        locked("before", before),
+        answer("double", "def double(x): return 2 * x"),
+        check("test", "### BEGIN HIDDEN TESTS\nassert double(4) == 8\n### END HIDDEN TESTS"),
+        locked("after", after),
+    )
+    room = Classroom(tmp_path, master)
+    room.hand_in("ada", room.release(double="def double(x): return scaled(x)"))
+    assert room.grade()["ada"]["score"] == "1"

@@ -1,5 +1,11 @@
-import pytest
+import re
+from xml.etree.ElementTree import fromstring
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.reports.colouring import code
 from autograder.reports.markup import prose
 
 
@@ -22,3 +28,24 @@ def test_formulas_are_typeset_however_they_are_written(written, plain):
 
 def test_code_is_not_a_formula():
     assert prose(r"`\(a\)`").strip() == r"<p><code>\(a\)</code></p>"
+
+
+@given(st.text("ab1 \n#'\"\\<>&if", max_size=40), st.integers(0, 4))
+def test_colouring_keeps_the_code_as_text_and_each_line_whole(source, marked):
+    lines = code(source, marked).split("\n")
+    assert ["".join(fromstring(f"<p>{line}</p>").itertext()) for line in lines] == source.split(
+        "\n"
+    )
+    assert [n for n, line in enumerate(lines, 1) if "<mark>" in line] == [marked][
+        : 0 < marked <= len(lines)
+    ]
+
+
+def test_a_keyword_is_coloured_only_as_code():
+    coloured = re.findall(r'class="(\w+)">([^<]*)', code("if x1: 'if' # 2 if\nelif_ = 1.5"))
+    assert coloured == [
+        ("keyword", "if"),
+        ("string", "'if'"),
+        ("comment", "# 2 if"),
+        ("numeral", "1.5"),
+    ]

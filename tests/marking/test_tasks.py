@@ -36,7 +36,7 @@ MASTER = notebook(
     task("compare", "## Compare\n\nSet it against tripling.", 3),
     written("why", "It is linear.", 2),
 )
-PLACES = ["in-the-task", "in-the-code-task", "in-the-text", "in-the-code", "in-a-new-cell"]
+PLACES = ["in-the-task", "in-a-code-task", "in-the-text", "in-the-code", "in-a-new-cell"]
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +70,18 @@ def test_the_scores_before_marking_are_stock_nbgraders(room, tmp_path):
 def test_work_on_a_task_is_not_taken_for_the_next_answer(room):
     entries = room.work("ada").script.entries
     assert [e.source for e in entries if e.position == find(MASTER, "why")] == ["Linear."]
+
+
+def test_the_feedback_shows_work_under_its_task(room):
+    under = [
+        [words for words in (*PLACES, "Keep it tidy") if words in section]
+        for section in room.feedback("ada").split("<h2>")
+    ]
+    assert [found for found in under if found] == [
+        ["in-a-code-task", "Keep it tidy"],
+        ["in-the-task", "in-the-text", "in-the-code"],
+        ["in-a-new-cell"],
+    ]
 
 
 def test_a_task_is_seen_marked_and_exported(room):
