@@ -13,6 +13,13 @@ for (const source of document.querySelectorAll("div.citation")) source.role = "l
 // From a folder, a browser will not fetch the excerpts for search results.
 if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 
+// Sphinx ranks a result no higher for having every word of the query in its own name.
+if (window.Scorer) {
+  const words = new URLSearchParams(location.search).get("q")?.toLowerCase().split(/\s+/) ?? [];
+  Scorer.score = ([, title, , , score]) =>
+    score + (words.every((word) => title.toLowerCase().includes(word)) ? 100 : 0);
+}
+
 // A browser breaks a line on either side of a formula, so its punctuation goes inside it.
 for (const formula of document.querySelectorAll("article span.math")) {
   const { previousSibling: before, nextSibling: after } = formula;

@@ -15,6 +15,10 @@ class CheckFailed(AssertionError):
         super().__init__(f"{observation}\n{hint}")
         self.hint = hint
 
+    def _render_traceback_(self) -> list[str]:
+        """Notebooks show this, where the checker's own traceback would bury the message."""
+        return f"{type(self).__name__}: {self}".splitlines()
+
 
 class check_call:
     """Calls a function, and checks what it returns: `check_call(f, 2, 3).equals(5)`.

@@ -15,6 +15,7 @@ from sltcourse.site.results import is_result
 
 logger = logging.getLogger(__name__)
 
+_CHAPTER_PAGE = re.compile(r"(\d\d)-[\w-]+\.html")
 _UNSEEN = (nodes.target, nodes.comment, nodes.system_message, addnodes.index, addnodes.toctree)
 _TRANSPARENT = (nodes.compound, nodes.definition_list, nodes.definition_list_item, nodes.definition)
 _TRANSPARENT_INLINE = (nodes.inline, nodes.abbreviation, nodes.generated, nodes.problematic)
@@ -101,7 +102,9 @@ class MarkdownWriter:
         target = node.get("refuri") and urllib.parse.urljoin(self.address, node["refuri"])
         if target and urllib.parse.urlsplit(target).scheme:
             return f"[{self.inline(node)}]({urllib.parse.quote(target, safe='%/:?#&=+@~,;')})"
-        return self.inline(node)
+        text, chapter = self.inline(node), _CHAPTER_PAGE.fullmatch(node.get("refuri", ""))
+        # With no link, a chapter's bare title would read as part of the sentence.
+        return f"Chapter {int(chapter[1])} ({text})" if chapter and not text.islower() else text
 
     def _number(self, node: nodes.Element) -> str:
         return next((self.numbers[name] for name in node["ids"] if name in self.numbers), "")

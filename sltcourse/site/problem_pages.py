@@ -23,6 +23,7 @@ _HIDDEN_TESTS = re.compile(r"^\W*(begin|end)\W*hidden\W*test", re.IGNORECASE | r
 # The comment runs on to the next line only while its sentence is unfinished.
 _FIGURE_COMMENT = re.compile(r"# Figure: *((?:.*[^.\n]\n# )*.*)")
 _LINK_TARGET = re.compile(r"\]\((?:\./)?([^\s)]+)")
+_LONG_CELL_LINES = 30
 _MARKING_SCHEME = "**Marking scheme.**"
 
 
@@ -75,6 +76,8 @@ def problem_page(chapter: Chapter, cells: list[NotebookNode]) -> str:
                 code = _fenced("{fold} Setup code\n:class: slt-code\n", code)
             elif _FIGURE_COMMENT.match(cell.source):
                 code = _fenced("{fold} Code that draws your results\n:class: slt-code\n", code)
+            elif not grading.get("solution") and cell.source.count("\n") >= _LONG_CELL_LINES:
+                code = _fenced("{fold} Provided code\n:class: slt-code\n", code)
             blocks.append(code)
         elif grading.get("solution"):
             blocks.append(_boxed("slt-blank", "Write your answer in the notebook."))

@@ -12,6 +12,8 @@ from sphinx.environment import BuildEnvironment
 
 from sltcourse.site.results import is_result
 
+_KEYBOARD = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}\N{EN DASH}", "'-", "\\")
+
 
 class NamedResults(Domain):
     name = "slt"
@@ -21,7 +23,7 @@ class NamedResults(Domain):
 
     def process_doc(self, env: BuildEnvironment, docname: str, document: nodes.document) -> None:
         results = [node for node in document.findall(nodes.Element) if is_result(node)]
-        self.data["pages"][docname] = {node["label"]: node[0].astext().strip() for node in results}
+        self.data["pages"][docname] = {node["label"]: _as_typed(node) for node in results}
 
     def clear_doc(self, docname: str) -> None:
         self.data["pages"].pop(docname, None)
@@ -37,3 +39,9 @@ class NamedResults(Domain):
             for label, name in names.items():
                 if name:
                     yield name, name, "result", page, label, 0
+
+
+def _as_typed(result: nodes.Element) -> str:
+    """Search compares letter by letter, and people ask for "the no free lunch theorem"."""
+    name = result[0].astext().strip().translate(_KEYBOARD)
+    return f"{name} ({result['realtype']})" if name and result["realtype"] not in name else name

@@ -74,6 +74,19 @@ def test_search_by_keyboard_finds_a_theorem_by_one_word(visit, name, anchor, fro
     expect(page.locator(".proof:target > .admonition-title")).to_contain_text(name)
 
 
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("no free lunch theorem", "No free lunch"),
+        ("Bernstein's inequality", "Bernstein's inequality"),
+        ("Donsker-Varadhan", "Donsker-Varadhan"),
+    ],
+)
+def test_search_puts_a_result_first_when_its_name_is_typed_plainly(visit, query, name):
+    page = visit(f"search.html?q={query}", DESKTOP)
+    expect(page.locator("#search-results li > a").first).to_contain_text(name)
+
+
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_tab_reaches_every_control_and_shows_where_it_is(visit, viewport):
     page = visit(first_page_with("slt-slider"), viewport)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -66,3 +68,13 @@ def test_table_formats_numbers_and_keeps_bars_as_text():
         "| a | 4,612 | 7.63×10⁻⁸ |",
         "| b | 1 | 0.0500 |",
     ]
+
+
+def test_a_notebook_shows_the_diagnosis_without_the_checkers_traceback(tmp_path):
+    cell = (
+        "from sltcourse.kit.checks import check_call; check_call(abs, 2).equals(3, {'Add 1.': 2})"
+    )
+    command = [sys.executable, "-m", "IPython", f"--ipython-dir={tmp_path}", "-c", cell]
+    shown = subprocess.run(command, capture_output=True, text=True).stdout
+    assert shown.startswith("CheckFailed: abs(2)") and "Add 1." in shown
+    assert "checks.py" not in shown

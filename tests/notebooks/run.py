@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from autograder.numerics import ONE_THREAD
 from benchmarks.hosted import HOSTS, ROOT, hosted_python
 
 
@@ -28,8 +29,11 @@ def gather(site, folder, pattern):
     for kind, paths in found.items():
         for path in paths:
             if pattern in path.name:
-                (folder / kind / path.stem).mkdir(parents=True)
-                shutil.copy(path, folder / kind / path.stem)
+                here = folder / kind / path.stem
+                if (with_data := ROOT / kind / path.stem).is_dir():
+                    shutil.copytree(with_data, here)
+                here.mkdir(parents=True, exist_ok=True)
+                shutil.copy(path, here)
 
 
 def run_nbval(python, folder, jobs="auto"):
@@ -41,7 +45,7 @@ def run_nbval(python, folder, jobs="auto"):
         for name, value in os.environ.items()
         if name not in ("PYTHONPATH", "MPLBACKEND") and not name.startswith("PYTEST_")
     }
-    own = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "IPYTHONDIR": str(folder / ".ipy")}
+    own = ONE_THREAD | {"IPYTHONDIR": str(folder / ".ipy")}
     own["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
     nbval = ["--nbval-lax", "--nbval-current-env", "--nbval-kernel-startup-timeout=300"]
     # loadscope keeps the cells of a notebook together and in order.

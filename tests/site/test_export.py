@@ -1,7 +1,9 @@
 import nbformat
 import pytest
+from docutils import nodes
 
 from sltcourse.site.errors import BuildError
+from sltcourse.site.markdown import MarkdownWriter
 from sltcourse.site.standalone import standalone
 
 TAILS = "from sltcourse.kit.tails import markov_bound"
@@ -85,3 +87,16 @@ def test_buttons_name_no_repository_until_one_is_set(course):
     assert f'"https://www.kaggle.com/kernels/welcome?src=https://github.com/{path}.ipynb"' in page
     link = "[the set](https://example.org/course/book/problem-sets/02-coins.html)"
     assert any(link in cell.source for cell in exported(course, "markdown"))
+
+
+@pytest.mark.parametrize(
+    ("address", "text", "expected"),
+    [
+        ("", "VC dimension", "Chapter 7 (VC dimension)"),
+        ("", "next chapter", "next chapter"),
+        ("https://x.test/b/a.html", "VC dimension", "[VC dimension](https://x.test/b/07-vc.html)"),
+    ],
+)
+def test_a_chapter_is_named_as_one_where_it_cannot_be_linked(address, text, expected):
+    sentence = nodes.paragraph("", "", nodes.reference("", text, refuri="07-vc.html"))
+    assert MarkdownWriter({}, address).inline(sentence) == expected
