@@ -70,6 +70,8 @@ def _warm_up(modules: list[str]) -> LearnerShell:
             # Some are not modules, or sit beside the notebook. A cell will import what it needs.
             with contextlib.suppress(Exception):
                 importlib.import_module(name)
+        if "pandas" in sys.modules:
+            importlib.import_module("autograder.wire.frames")
         shell: LearnerShell = LearnerShell.instance()
         shell.warm_up()
     return shell
