@@ -6,23 +6,15 @@ the master allows that. One that cannot wait, or that may have failed only becau
 decided in a second, silent sitting that follows the master's order exactly.
 """
 
-import re
 import socket
 from dataclasses import dataclass
 
+from autograder.judge.doubts import add_doubts
 from autograder.judge.purity import depends_only_on_definitions
-from autograder.judge.results import Case, CellRun, Needs, Ruling, Verdict
+from autograder.judge.results import Case, Needs, Ruling, Verdict
 from autograder.judge.sitting import Bookmark, Sitting
-from autograder.judge.verdicts import SANDBOX_ERRORS
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.plan import Test
-
-# Such an object crosses as plain data, without the methods that the learner gave it.
-_DATA_SUBCLASS = re.compile(
-    r"^class +(\w+)\([^)]{0,200}\b(?:list|dict|set|tuple|str|int|float|deque|Counter|defaultdict"
-    r"|OrderedDict|namedtuple|NamedTuple|IntEnum|StrEnum|ndarray|DataFrame|Series)\b",
-    re.MULTILINE,
-)
 
 
 class MasterFailed(Exception):
@@ -57,7 +49,7 @@ def examine(case: Case, zygote: socket.socket, root: str) -> Ruling:
             grade_id = attempt.test.grade_id
             ruling.verdicts[grade_id] = _most_telling(attempt.verdict, final[grade_id])
     for test in case.plan.tests:
-        _add_doubts(ruling.verdicts[test.grade_id], test, case, first.runs, first.cell_doubt)
+        add_doubts(ruling.verdicts[test.grade_id], test, case, first.runs, first.cell_doubt)
     return ruling
 
 
@@ -155,29 +147,3 @@ def _most_telling(first: Verdict, final: Verdict) -> Verdict:
     visible_failure = not first.passed and not first.hidden
     same_outcome = not (final.passed or final.score or final.doubt) and first.error == final.error
     return first if visible_failure and same_outcome and not first.doubt else final
-
-
-def _add_doubts(
-    verdict: Verdict, test: Test, case: Case, runs: dict[int, CellRun], cell_doubt: str
-) -> None:
-    if verdict.passed or verdict.doubt:
-        return
-    entries, discarded = case.script.entries, case.script.discarded_names
-    own_code = "\n".join(entry.source for entry in entries if entry.by_learner and entry.is_code)
-    subclasses = set(_DATA_SUBCLASS.findall(own_code))
-    # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
-    stops = {
-        run.error
-        for index, run in runs.items()
-        if run.error and loosely_bound(entries[index].source) & test.learner_names
-    }
-    if test.editable_cells & case.script.edited:
-        verdict.doubt = "the learner changed an unlocked cell whose values the test uses"
-    elif cell_doubt and (verdict.unanswered or stops & set(SANDBOX_ERRORS)):
-        verdict.doubt = cell_doubt
-    elif (discarded and "NameError" in {verdict.error, *stops}) or (
-        verdict.unanswered and discarded & test.learner_names
-    ):
-        verdict.doubt = "the learner added code to a locked cell, which was not run"
-    elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
-        verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"

@@ -57,7 +57,7 @@ class Sitting:
         self._restarts = 0
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
-        own_code = "\n".join(e.source for e in case.script.entries if e.by_learner and e.is_code)
+        own_code = case.script.own_code
         self._borrowed = set(re.findall(r"\w+", own_code)) - loosely_bound(own_code)
         self._names.session = Session(self._start_learner(), self._names)
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.

@@ -27,6 +27,10 @@ class Script(Struct):
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
     digest: str = ""  # of the learner's notebook, whatever the master says
 
+    @property
+    def own_code(self) -> str:
+        return "\n".join(e.source for e in self.entries if e.by_learner and e.is_code)
+
 
 def reference_script(master: MasterNotebook) -> Script:
     return Script(

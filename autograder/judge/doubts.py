@@ -1,0 +1,40 @@
+"""Finds reasons why a failed test may not be the learner's fault, so that a person decides it."""
+
+import re
+
+from autograder.judge.results import Case, CellRun, Verdict
+from autograder.judge.verdicts import SANDBOX_ERRORS
+from autograder.notebooks.names import loosely_bound
+from autograder.notebooks.plan import Test
+
+# Such an object crosses as plain data, without the methods that the learner gave it.
+_DATA_SUBCLASS = re.compile(
+    r"^class +(\w+)\([^)]{0,200}\b(?:list|dict|set|tuple|str|int|float|deque|Counter|defaultdict"
+    r"|OrderedDict|namedtuple|NamedTuple|IntEnum|StrEnum|ndarray|DataFrame|Series)\b",
+    re.MULTILINE,
+)
+
+
+def add_doubts(
+    verdict: Verdict, test: Test, case: Case, runs: dict[int, CellRun], cell_doubt: str
+) -> None:
+    if verdict.passed or verdict.doubt:
+        return
+    entries, discarded = case.script.entries, case.script.discarded_names
+    subclasses = set(_DATA_SUBCLASS.findall(case.script.own_code))
+    # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
+    stops = {
+        run.error
+        for index, run in runs.items()
+        if run.error and loosely_bound(entries[index].source) & test.learner_names
+    }
+    if test.editable_cells & case.script.edited:
+        verdict.doubt = "the learner changed an unlocked cell whose values the test uses"
+    elif cell_doubt and (verdict.unanswered or stops & set(SANDBOX_ERRORS)):
+        verdict.doubt = cell_doubt
+    elif (discarded and "NameError" in {verdict.error, *stops}) or (
+        verdict.unanswered and discarded & test.learner_names
+    ):
+        verdict.doubt = "the learner added code to a locked cell, which was not run"
+    elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
+        verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
