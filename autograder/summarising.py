@@ -1,11 +1,10 @@
 """Reduces a student's judged notebooks to one result for each task."""
 
-import re
 from typing import NamedTuple
 
 from autograder.intake.choosing import Choice
 from autograder.notebooks.master import Assignment, MasterNotebook, Role, digest
-from autograder.notebooks.names import loosely_bound
+from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Plan
 from autograder.notebooks.reading import normalised
 from autograder.notebooks.script import Entry
@@ -29,7 +28,7 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
 def _results(master: MasterNotebook, plan: Plan, work: NotebookWork) -> list[TaskResult]:
     script = work.script
     own = [entry for entry in script.entries if entry.by_learner]
-    code = [_Code(e, loosely_bound(e.source), _words(e.source)) for e in own if e.is_code]
+    code = [_Code(e, loosely_bound(e.source), words(e.source)) for e in own if e.is_code]
     results = []
     for entry in script.entries:
         if entry.position is None or not (cell := master.cells[entry.position]).is_graded:
@@ -55,10 +54,6 @@ class _Code(NamedTuple):
     entry: Entry
     binds: set[str]
     words: set[str]
-
-
-def _words(source: str) -> set[str]:
-    return set(re.findall(r"\w+", source))
 
 
 def _reached(code: list[_Code], names: set[str]) -> list[Entry]:

@@ -7,6 +7,8 @@ from typing import Any
 from autograder.judge.remote import Remote
 from autograder.judge.session import Session
 
+_BUILTINS = vars(builtins)
+
 
 class Namespace(dict[str, Any]):
     session: Session
@@ -25,6 +27,9 @@ class Namespace(dict[str, Any]):
         self.released = self.released - claimed | released
 
     def __missing__(self, name: str) -> Any:
+        # A test's loops come here for every `len` and `range`, and raising would be slow.
+        if name in _BUILTINS and name not in self.released:
+            return _BUILTINS[name]
         if not self._is_learners(name):
             raise KeyError(name)
         return self.session.fetch(name)
@@ -32,9 +37,11 @@ class Namespace(dict[str, Any]):
     def __contains__(self, name: object) -> bool:
         if super().__contains__(name):
             return True
+        if not self._is_learners(str(name)):
+            return False
         try:
-            self.__missing__(str(name))
-        except (KeyError, NameError):
+            self.session.fetch(str(name))
+        except NameError:
             return False
         return True
 
@@ -57,4 +64,4 @@ class Namespace(dict[str, Any]):
     def _is_learners(self, name: str) -> bool:
         if name in self.released:
             return True
-        return not (name in self.claimed or name.startswith("__") or hasattr(builtins, name))
+        return not (name in self.claimed or name.startswith("__") or name in _BUILTINS)

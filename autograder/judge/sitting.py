@@ -5,7 +5,6 @@ import io
 import marshal
 import os
 import random
-import re
 import signal
 import socket
 import sys
@@ -23,7 +22,7 @@ from autograder.judge.patches import refusing_patches
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
 from autograder.limits import LimitPassed
-from autograder.notebooks.names import loosely_bound
+from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
@@ -58,7 +57,7 @@ class Sitting:
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
         own_code = case.script.own_code
-        self._borrowed = set(re.findall(r"\w+", own_code)) - loosely_bound(own_code)
+        self._borrowed = words(own_code) - loosely_bound(own_code)
         self._names.session = Session(self._start_learner(), self._names)
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
         self._scratch = make_scratch(root, case.files)

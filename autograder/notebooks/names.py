@@ -17,6 +17,7 @@ _LOOSE_BINDING = re.compile(
     r"|^(?:from +[\w.]+ +)?import +[(\s]*([\w ,.*]+)",
     re.MULTILINE,
 )
+_WORD = re.compile(r"\w+")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -95,6 +96,10 @@ def imported_modules(node: ast.AST) -> list[str]:
 
 def union(sets: Iterable[Iterable[str]]) -> set[str]:
     return {name for names in sets for name in names}
+
+
+def words(source: str) -> set[str]:
+    return set(_WORD.findall(source))
 
 
 def loosely_bound(source: str) -> set[str]:

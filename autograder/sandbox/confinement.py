@@ -41,7 +41,14 @@ class Confinement:
         if not self._has_landlock and os.geteuid() != 0:
             raise PermissionError("this kernel has no Landlock, and the grader is not root")
         secrets = [Path(path).resolve() for path in protected]
-        self._readable = [rule for root in _library_paths() for rule in _around(root, secrets)]
+        self._allowed = [rule for root in _library_paths() for rule in _around(root, secrets)]
+        if self._has_landlock:
+            self._governed = FSAccess.all()
+            self._allowed.append((Path(os.devnull), FSAccess.all_file() & ~FSAccess.EXECUTE))
+            special = (
+                FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SYM | FSAccess.EXECUTE
+            )
+            self._in_scratch = self._governed & ~special
 
     def apply(self, scratch: str, chosen: Limits) -> None:
         limit_memory(chosen)
@@ -62,12 +69,9 @@ class Confinement:
 
     def _restrict_files(self, scratch: str) -> None:
         ctypes.set_errno(0)  # the library reads errno whether or not a call failed
-        rules = landlock.Ruleset()
-        for path, access in self._readable:
+        rules = landlock.Ruleset(self._governed)
+        for path, access in (*self._allowed, (scratch, self._in_scratch)):
             rules.allow(path, rules=access)
-        rules.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
-        special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SYM | FSAccess.EXECUTE
-        rules.allow(scratch, rules=FSAccess.all() & ~special)
         rules.apply()
 
 

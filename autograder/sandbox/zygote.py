@@ -14,13 +14,17 @@ import sys
 import traceback
 import warnings
 
+import msgspec
+
 from autograder.judge.main import judge
+from autograder.judge.results import Case
 from autograder.learner.server import serve
 from autograder.learner.shell import LearnerShell
 from autograder.sandbox.confinement import Confinement, die_with_parent, mapped_when_warm
 from autograder.sandbox.scratch import remove_tree
 from autograder.sandbox.spawning import JUDGE, ZygoteSettings
 from autograder.wire.channel import Channel
+from autograder.wire.messages import Briefing, Reply, Request
 
 
 def main(control_fd: int, settings_fd: int) -> None:
@@ -35,7 +39,6 @@ def main(control_fd: int, settings_fd: int) -> None:
             channel.send(str(error))
             return
         shell = _warm_up(settings.modules)
-        mapped_when_warm()
         channel.send("")
         gc.freeze()  # or the collector would touch, and so copy, every page in every child
         gc.enable()
@@ -74,6 +77,9 @@ def _warm_up(modules: list[str]) -> LearnerShell:
             importlib.import_module("autograder.wire.frames")
         shell: LearnerShell = LearnerShell.instance()
         shell.warm_up()
+    for message in (Case, Briefing, Request, Reply):
+        msgspec.msgpack.Decoder(message)  # reads the annotations, once for every fork
+    mapped_when_warm()
     return shell
 
 

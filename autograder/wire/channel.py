@@ -11,7 +11,7 @@ from autograder.limits import MB, MESSAGE_BYTES, LimitPassed
 
 _Message = TypeVar("_Message")
 _HEADER_BYTES = 8
-WATCH_SECONDS = 0.1
+WATCH_SECONDS = 0.25
 _encoder = msgspec.msgpack.Encoder()
 
 
