@@ -127,7 +127,8 @@ def _copy_of(argument: object) -> object:
 
 def _real_numbers(value: object) -> Any:
     try:
-        array = np.asarray(value)
+        # Recent NumPy gives real eigenvalues and roots a complex type.
+        array = np.real_if_close(np.asarray(value), tol=1000)
         if array.dtype == object:
             numeric = not any(item is None or isinstance(item, str) for item in array.flat)
             return array.astype(float) if numeric else None

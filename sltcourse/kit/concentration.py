@@ -19,7 +19,8 @@ def bennett_bound(t: ArrayLike, B: ArrayLike, sigma2: ArrayLike, M: ArrayLike) -
     """
     variance, reach = positive("sigma2", sigma2), positive("M", M)
     u = reach * non_negative("t", t) / variance
-    return np.exp(-whole("B", B) * variance / reach**2 * ((1 + u) * np.log1p(u) - u))
+    bound: Floats = np.exp(-whole("B", B) * variance / reach**2 * ((1 + u) * np.log1p(u) - u))
+    return bound
 
 
 def bernstein_bound(t: ArrayLike, B: ArrayLike, sigma2: ArrayLike, M: ArrayLike) -> Floats:

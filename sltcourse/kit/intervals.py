@@ -36,7 +36,8 @@ def binomial_upper(errors: ArrayLike, n: int, delta: ArrayLike) -> Floats:
     size, count = whole("n", n), _error_count(errors, n)
     # P(Binomial(n, p) <= s) is the upper tail at p of the Beta(s + 1, n - s) distribution.
     root = special.betainccinv(count + 1, np.maximum(size - count, 1), open_unit("delta", delta))
-    return np.where(count == size, 1.0, root)[()]
+    bound: Floats = np.where(count == size, 1.0, root)[()]
+    return bound
 
 
 def binomial_lower(errors: ArrayLike, n: int, delta: ArrayLike) -> Floats:

@@ -20,7 +20,7 @@ def perceptron_mistakes(signed: Floats, limit: int) -> int:
         wrong = np.flatnonzero(signed @ w <= 0)
         if not wrong.size:
             return mistakes
-        row = wrong[np.searchsorted(wrong, row, side="right") % wrong.size]
+        row = int(wrong[np.searchsorted(wrong, row, side="right") % wrong.size])
         w += signed[row]
     return limit
 

@@ -37,6 +37,12 @@ def test_a_failure_says_what_came_back_and_why_but_not_the_answer(value, hint):
     assert "0.2500001" not in str(failure.value)
 
 
+def test_a_complex_result_counts_only_if_it_is_real():
+    returning(np.array([0.25 + 0j, 2 + 1e-16j])).equals([0.25, 2])
+    with pytest.raises(CheckFailed, match="real numbers"):
+        returning(0.25 + 1e-3j).equals(0.25)
+
+
 def test_tails_are_compared_relatively_and_counts_exactly():
     with pytest.raises(CheckFailed):
         returning(0.0).equals(1e-30)
