@@ -16,8 +16,10 @@ if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = f
 // Sphinx ranks a result no higher for having every word of the query in its own name.
 if (window.Scorer) {
   const words = new URLSearchParams(location.search).get("q")?.toLowerCase().split(/\s+/) ?? [];
-  Scorer.score = ([, title, , , score]) =>
-    score + (words.every((word) => title.toLowerCase().includes(word)) ? 100 : 0);
+  Scorer.score = ([, title, , , score]) => {
+    const typed = title.toLowerCase().replaceAll("&#x27;", "'");
+    return score + (words.every((word) => typed.includes(word)) ? 100 : 0);
+  };
 }
 
 // A browser breaks a line on either side of a formula, so its punctuation goes inside it.
