@@ -51,7 +51,6 @@ class LearnerLink:
 
     def close(self) -> None:
         self._child.end()
-        self._child.wait_until_ended()
         remove_tree(self._scratch)
 
     def begin_step(self) -> None:
@@ -83,7 +82,7 @@ class LearnerLink:
     def _cpu(self) -> float:
         try:
             # The clock that Linux keeps for a process, as clock_getcpuclockid computes its id.
-            return time.clock_gettime((~self._child.process.pid << 3) | 2)
+            return time.clock_gettime((~self._child.pid << 3) | 2)
         except OSError:
             return self.cpu_seconds
 

@@ -76,7 +76,7 @@ class Session:
         self.fetched = {name: v for name, v in self.fetched.items() if isinstance(v, Remote)}
         state = global_state() if self.freshly_seeded else None
         self.freshly_seeded = False
-        seen = Seen()
+        seen = Seen(lends=True)
         trees = [encode(one, self, seen) for one in (*args, *kwargs.values())]
         given = list(seen.objects)
         self._require_twins_alike(views_only=True)

@@ -3,11 +3,13 @@
 import ast
 import functools
 import marshal
+import re
 import warnings
 from types import CodeType
 from typing import cast
 
 CELL_PREFIX = "<cell "
+_UNINDENTED = re.compile(r"^[^ \t\n#)].{0,3}", re.MULTILINE)
 
 # A cell's statements, then its final expression if it ends in one.
 Compiled = tuple[CodeType, CodeType | None]
@@ -20,15 +22,25 @@ def cell_name(entry: int) -> str:
 def compile_cell(source: str, entry: int) -> Compiled:
     name = cell_name(entry)
 
-    def build(tree: ast.Module | ast.Expression, mode: str) -> CodeType:
+    def build(tree: str | ast.Module | ast.Expression, mode: str) -> CodeType:
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         return cast(CodeType, compile(tree, name, mode, flags, dont_inherit=True, optimize=0))
 
+    # Most answers end in a definition, and compile in half the time without a syntax tree.
+    if line := _last_line_at_margin_if_def(source):
+        whole = build(source, "exec")
+        if any(isinstance(c, CodeType) and c.co_firstlineno == line for c in whole.co_consts):
+            return whole, None  # so the line was not inside a string
     match ast.parse(source, name).body:
         case [*statements, ast.Expr(value)]:
             return build(ast.Module(statements, []), "exec"), build(ast.Expression(value), "eval")
         case statements:
             return build(ast.Module(statements, []), "exec"), None
+
+
+def _last_line_at_margin_if_def(source: str) -> int:
+    *_, last = None, *_UNINDENTED.finditer(source)
+    return source.count("\n", 0, last.start()) + 1 if last and last[0] == "def " else 0
 
 
 @functools.lru_cache(maxsize=512)

@@ -23,7 +23,7 @@ from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.seeding import make_repeatable, set_global_state
 from autograder.wire.channel import Channel
-from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents
+from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents, still_holds
 from autograder.wire.messages import Briefing, Failure, Reply, Request
 
 _SEED = 1
@@ -154,13 +154,19 @@ class _Server:
         args, kwargs = arguments[:split], dict(zip(keywords, arguments[split:], strict=True))
         function: Any = self._objects[handle]
         given = list(seen.objects)
-        contents_before = [comparable(encode_contents(one, self, seen)) for one in given]
+        contents_before = [
+            comparable(seen.arrays.get(id(one)) or encode_contents(one, self, seen))
+            for one in given
+        ]
         held_before = _holders(given)
         try:
             with _printing_into(reply) if is_heard else contextlib.nullcontext():
                 value = function(*args, **kwargs)
         finally:
-            reply.changed_arguments = self._changes(given, contents_before, seen)
+            reply.changed_arguments = [
+                self._change(one, before, seen)
+                for one, before in zip(given, contents_before, strict=True)
+            ]
             self._shell.show_figures()
         is_new = id(value) not in seen.numbers
         is_kept = is_new and sys.getrefcount(value) > 2  # more than this name and that argument
@@ -181,11 +187,11 @@ class _Server:
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
 
-    def _changes(self, given: list[object], before: list[object], seen: Seen) -> list[Any]:
-        now = [encode_contents(one, self, seen) for one in given]
-        return [
-            None if comparable(new) == old else new for new, old in zip(now, before, strict=True)
-        ]
+    def _change(self, value: object, before: object, seen: Seen) -> Any:
+        if id(value) in seen.arrays and still_holds(value, before):
+            return None
+        now = encode_contents(value, self, seen)
+        return None if comparable(now) == before else now
 
     def _same(self, value: object, tree: Any) -> bool:
         return comparable(encode(value, self)) == comparable(tree)

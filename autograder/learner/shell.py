@@ -26,6 +26,7 @@ _IDLE_LINE_MAGICS = """
 """
 _IDLE_CELL_MAGICS = "bash sh script shell"
 _FIGURE_DPI = 80
+_USUAL_FONT_SIZES = (11, 12, 14)  # besides the default
 
 
 class _Publisher(DisplayPublisher):
@@ -75,6 +76,10 @@ class LearnerShell(InteractiveShell):
             pyplot.legend()
             self.show_figures()
             self.outputs.take()
+            # Matplotlib searches for each of its maths fonts afresh at each size.
+            for size in _USUAL_FONT_SIZES:
+                with pyplot.rc_context({"font.size": size}):
+                    sys.modules["matplotlib.textpath"].TextPath((0, 0), "x $x$")
 
     def take_over_streams(self) -> None:
         sys.stdout = sys.stderr = self.outputs

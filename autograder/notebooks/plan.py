@@ -32,6 +32,7 @@ class Step(Struct):
     released: set[str] = set()
     claimed: set[str] = set()
     binds: set[str] = set()  # all that a provided cell or a test binds, imports aside
+    imports: dict[str, str] = {}  # what it imports in the learner's process, and from where
     functions: dict[str, set[str]] = {}  # its plain functions, with the names that each reads
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on

@@ -9,6 +9,7 @@ from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
     assertions,
+    import_origins,
     imported_modules,
     statements,
     union,
@@ -56,6 +57,8 @@ class _Planner:
         whole = statements(source)
         visible = whole if cell.released == source else _statements_if_valid(cell.released)
         self.public_nodes += [statement.node for statement in visible]
+        for statement in visible:
+            self.steps[-1].imports |= import_origins(statement.node)
         if not cell.is_answer:
             self.steps[-1].binds = union(s.binds for s in whole if not s.is_import)
         if cell.role is Role.TEST:

@@ -19,7 +19,7 @@ from landlock import FSAccess
 import autograder
 from autograder import limits
 from autograder.limits import Limits
-from autograder.sandbox.syscalls import learner_filter
+from autograder.sandbox.syscalls import LearnerFilter, prctl
 
 _SYSTEM_FILES = """
     /usr/lib /usr/lib64 /lib /lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime
@@ -29,14 +29,13 @@ _SYSTEM_FILES = """
 _FIRST_SPARE_USER = 61_000
 _SPARE_USERS = 4_000
 _PR_SET_PDEATHSIG = 1
-_libc = ctypes.CDLL(None)
 
 
 class Confinement:
     """Prepared once in the warm process, and applied in each fork."""
 
     def __init__(self, protected: list[str]) -> None:
-        self._filter = learner_filter()
+        self._filter = LearnerFilter()
         self._has_landlock = _has_landlock()
         if not self._has_landlock and os.geteuid() != 0:
             raise PermissionError("this kernel has no Landlock, and the grader is not root")
@@ -88,7 +87,7 @@ def mapped_when_warm() -> int:
 
 
 def die_with_parent() -> None:
-    _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _lower(kind: int, most: int) -> None:

@@ -1,8 +1,8 @@
 """Asks the warm process for a child."""
 
 import contextlib
+import functools
 import socket
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from autograder.wire.channel import Channel
 
 JUDGE = b"judge"
 LEARNER = b"learner"
+END = b"end "  # and a process id
 
 
 class ZygoteSettings(Struct, frozen=True):
@@ -25,21 +26,23 @@ class ZygoteSettings(Struct, frozen=True):
 @dataclass
 class Child:
     connection: socket.socket
-    process: psutil.Process
+    pid: int
+    zygote: socket.socket
+
+    @functools.cached_property
+    def process(self) -> psutil.Process:
+        return psutil.Process(self.pid)
 
     def channel(self, watch: Callable[[], None]) -> Channel:
         return Channel(self.connection, watch)
 
     def end(self) -> None:
-        # psutil first checks that the process id has not been reused.
-        with contextlib.suppress(psutil.Error):
-            self.process.kill()
-        self.connection.close()
-
-    def wait_until_ended(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            while self.process.status() != psutil.STATUS_ZOMBIE and self.process.is_running():
-                time.sleep(0.001)
+        """Its parent kills it, since only a parent knows that an id has not been reused."""
+        with self.connection, contextlib.suppress(OSError):
+            self.connection.settimeout(None)  # raises if it has been ended before
+            self.zygote.send(END + str(self.pid).encode())
+            while self.connection.recv(2**16):  # its end closes when it has died
+                pass
 
 
 def spawn(zygote: socket.socket, role: bytes) -> Child:
@@ -50,4 +53,4 @@ def spawn(zygote: socket.socket, role: bytes) -> Child:
     with theirs:
         passed = [theirs.fileno(), zygote.fileno()] if role == JUDGE else [theirs.fileno()]
         socket.send_fds(zygote, [role], passed)
-    return Child(ours, psutil.Process(Channel(ours).receive(int)))
+    return Child(ours, Channel(ours).receive(int), zygote)

@@ -1,9 +1,11 @@
 """The system calls that learner code may make. Every other one fails with "not permitted"."""
 
+import ctypes
 import errno
 import fcntl
 import os
 import socket
+import tempfile
 import termios
 from typing import Any
 
@@ -31,9 +33,37 @@ _IGNORED = "chmod fchmod fchmodat fchmodat2 utimensat listxattr llistxattr flist
 
 _CLONE_THREAD = 0x10000
 _SOCKET_TYPE_MASK = 0xF
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
+_INSTRUCTION_BYTES = 8
 
 
-def learner_filter() -> Any:
+class LearnerFilter(ctypes.Structure):
+    """Linux's `sock_fprog`. libseccomp's own `load` would compile the rules again in each fork."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+    def __init__(self) -> None:
+        with tempfile.TemporaryFile() as file:
+            _rules().export_bpf(file)
+            file.seek(0)
+            program = file.read()
+        super().__init__(len(program) // _INSTRUCTION_BYTES, program)
+
+    def load(self) -> None:
+        prctl(_PR_SET_NO_NEW_PRIVS, 1)
+        prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self))
+
+
+_prctl = ctypes.CDLL(None, use_errno=True).prctl
+_prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+
+def prctl(option: int, first: int, second: int = 0) -> None:
+    if _prctl(option, first, second, 0, 0):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _rules() -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def add(names: str, *conditions: Any, action: int = seccomp.ALLOW) -> None:

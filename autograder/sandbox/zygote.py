@@ -21,8 +21,9 @@ from autograder.judge.results import Case
 from autograder.learner.server import serve
 from autograder.learner.shell import LearnerShell
 from autograder.sandbox.confinement import Confinement, die_with_parent, mapped_when_warm
+from autograder.sandbox.rehearsal import rehearse
 from autograder.sandbox.scratch import remove_tree
-from autograder.sandbox.spawning import JUDGE, ZygoteSettings
+from autograder.sandbox.spawning import END, JUDGE, ZygoteSettings
 from autograder.wire.channel import Channel
 from autograder.wire.messages import Briefing, Reply, Request
 
@@ -48,6 +49,10 @@ def main(control_fd: int, settings_fd: int) -> None:
             role, descriptors, _, _ = socket.recv_fds(control, 16, 2)
             if not role:
                 break
+            if role.startswith(END):
+                if (pid := int(role.removeprefix(END))) in children:
+                    os.kill(pid, signal.SIGKILL)
+                continue
             if (pid := os.fork()) == 0:
                 control.close()
                 worker.close()
@@ -79,6 +84,7 @@ def _warm_up(modules: list[str]) -> LearnerShell:
         shell.warm_up()
     for message in (Case, Briefing, Request, Reply):
         msgspec.msgpack.Decoder(message)  # reads the annotations, once for every fork
+    rehearse()
     mapped_when_warm()
     return shell
 

@@ -28,6 +28,8 @@ class Channel:
         self.connection = connection
         self._watch = watch or (lambda: None)
         self._largest = largest
+        self._patience = patience
+        self._inbox = bytearray()  # kept, since fresh memory costs more than the copy into it
         connection.settimeout(patience if watch else None)
 
     def send(self, message: object) -> None:
@@ -48,9 +50,10 @@ class Channel:
         self._check_size(size)
         return msgspec.msgpack.decode(self._read(size), type=kind)
 
-    def _read(self, size: int) -> bytearray:
-        content = bytearray(size)
-        unfilled = memoryview(content)
+    def _read(self, size: int) -> memoryview:
+        if size > len(self._inbox):
+            self._inbox = bytearray(size)
+        content = unfilled = memoryview(self._inbox)[:size]
         watched = time.monotonic()
         while unfilled:
             try:
@@ -61,7 +64,7 @@ class Channel:
             if not count:
                 raise EOFError
             unfilled = unfilled[count:]
-            if unfilled and time.monotonic() > watched + WATCH_SECONDS:  # a trickle is a wait too
+            if unfilled and time.monotonic() > watched + self._patience:  # a trickle is a wait too
                 self._watch()
                 watched = time.monotonic()
         return content

@@ -22,7 +22,10 @@ from autograder.limits import NESTING, LimitPassed
 from autograder.wire import generators
 
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
+_WORTH_LENDING = 2**15  # bytes
 _NUMPY_VALUES = (np.ndarray, np.generic)
+_COMMON_SCALARS: dict[type, type] = {np.float64: float, np.int64: int, np.bool_: bool}
+_NUMPY_TWINS = {plain: kind for kind, plain in _COMMON_SCALARS.items()}
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list, tuple, dict, set)}
 
 # The parts of a value of each type, and how to rebuild it from them. A learner's subclass crosses
@@ -86,16 +89,21 @@ class Seen:
     """The changeable objects met so far, which both sides number alike.
 
     One that is met again crosses as its number, so `[row] * 3` is still one row three times.
+    With `lends`, a tree shares its arrays' memory, and must be used before they can change.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lends: bool = False) -> None:
+        self.lends = lends
         self.objects: list[Any] = []
         self.numbers: dict[int, int] = {}
+        self.arrays: dict[int, list[Any]] = {}  # the tree of each plain one, by its id
 
     def note(self, value: object, tree: list[Any]) -> None:
         if (tree[1] if tree[0] == "primitives" else tree[0]) in _CHANGEABLE:
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
+            if tree[0] == "array":
+                self.arrays[id(value)] = tree
 
 
 def encode(value: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:
@@ -104,6 +112,8 @@ def encode(value: Any, references: References, seen: Seen | None = None, depth: 
         return value
     if (kind is int and abs(value) < 2**63) or (kind is str and value.isascii()):
         return value
+    if kind in _COMMON_SCALARS:
+        return ["number", _COMMON_SCALARS[kind](value)]
     seen = seen or Seen()
     if id(value) in seen.numbers:
         return ["seen", seen.numbers[id(value)]]
@@ -117,7 +127,7 @@ def encode_contents(value: Any, references: References, seen: Seen, depth: int =
     kind = type(value)
     if kind in (list, tuple) and len(value) > 4 and (packed := _packed(value)):
         return packed
-    if issubclass(kind, _NUMPY_VALUES) and (plain := _plain_array(value)):
+    if issubclass(kind, _NUMPY_VALUES) and (plain := _plain_array(value, seen.lends)):
         return plain
     described = _describe(value, kind)
     if described is None:
@@ -133,6 +143,8 @@ def decode(tree: Any, references: References, seen: Seen | None = None, depth: i
         if tree is None or type(tree) in (bool, int, float, str, bytes):
             return tree
         raise ValueError("not a tree of plain values")
+    if tree[:1] == ["number"]:
+        return _NUMPY_TWINS[type(tree[1])](tree[1])
     seen = seen or Seen()
     if tree[:1] == ["seen"]:
         return seen.objects[tree[1]]
@@ -162,6 +174,15 @@ def comparable(tree: Any) -> object:
     if type(tree) is list and tree[0] == "array":  # spares a copy of what may be megabytes
         return tree[1], tuple(tree[2]), tree[3]
     return msgspec.msgpack.encode(tree)
+
+
+def still_holds(array: Any, before: Any) -> bool:
+    """Whether an array is as `comparable` found it. Unlike that, this makes no copy."""
+    match _plain_array(array, lends=True), before:
+        case ["array", code, shape, content], (old_code, old_shape, bytes(old)):
+            # `==` would take a view's bytes one at a time.
+            return (code, shape) == (old_code, old_shape) and old.startswith(content)
+    return False
 
 
 def _packed(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
@@ -206,12 +227,14 @@ def _describe(value: Any, kind: type) -> tuple[str, Any] | None:
     return None
 
 
-def _plain_array(value: Any) -> list[Any] | None:
+def _plain_array(value: Any, lends: bool) -> list[Any] | None:
     array = np.asarray(value)
     if not _PLAIN_DTYPE.fullmatch(code := array.dtype.str):
         return None
     name = "matrix" if isinstance(value, np.matrix) else "array"
-    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, array.tobytes()]
+    is_lent = lends and array.nbytes >= _WORTH_LENDING
+    content = array.ravel().view(np.uint8).data if is_lent else array.tobytes()
+    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, content]
 
 
 @functools.lru_cache

@@ -1,0 +1,25 @@
+"""Leaves the warm process so that its forks have fewer caches to fill and fewer pages to copy."""
+
+import copy
+from typing import Any
+
+import numpy as np
+
+from autograder.notebooks.names import loosely_bound, statements, words
+from autograder.wire.codec import comparable, decode, encode
+
+_SOURCE = "def f(x):\n    return [x]"
+# Python specialises a function's bytecode, in place, once it has run several times.
+_TIMES = 10
+
+
+def rehearse() -> None:
+    """Runs what every notebook does, on values that no notebook will see."""
+    no_references: Any = None
+    for _ in range(_TIMES):
+        loosely_bound(_SOURCE), words(_SOURCE), statements(_SOURCE)[0].reads
+        rng = np.random.default_rng(0)
+        sample = rng.normal(size=(2, 3))
+        values = (rng, copy.deepcopy(sample), [sample.mean(), 1], {"x": sample > 0})
+        comparable(encode(decode(encode(values, no_references), no_references), no_references))
+        np.allclose(sample, np.sqrt(np.abs(sample)).sum(axis=0)), np.isfinite(sample).all()
