@@ -9,7 +9,7 @@ from types import CodeType
 from typing import cast
 
 CELL_PREFIX = "<cell "
-_UNINDENTED = re.compile(r"^[^ \t\n#)].{0,3}", re.MULTILINE)
+_UNINDENTED = re.compile(r"(?:^|\r)[^ \t\n#)].{0,3}", re.MULTILINE)
 
 # A cell's statements, then its final expression if it ends in one.
 Compiled = tuple[CodeType, CodeType | None]

@@ -30,7 +30,8 @@ data = st.recursive(
     | st.lists(st.floats().map(np.float64), min_size=5)
     | hashable
     | numeric
-    | numeric.map(np.sum),
+    | numeric.map(np.sum)
+    | numeric.map(np.any),
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner),
     max_leaves=8,
 )
@@ -45,7 +46,15 @@ def test_data_crosses_by_value_in_its_exact_type(value):
 
 @pytest.mark.parametrize(
     "tree",
-    [["array", "|O8", ["tuple", 1], b"\1" * 8], ["type", "type"], ["eval", "1"], {"a": 1}, []],
+    [
+        ["array", "|O8", ["tuple", 1], b"\1" * 8],
+        ["type", "type"],
+        ["eval", "1"],
+        ["number", "1"],
+        ["number", [1.0]],
+        {"a": 1},
+        [],
+    ],
 )
 def test_a_forged_tree_builds_nothing(tree):
     with pytest.raises((ValueError, KeyError)):

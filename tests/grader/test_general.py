@@ -29,6 +29,19 @@ IDIOMS = {
         "def f(a, rows): return a * 2",
         "a, row = np.ones(2), []\nassert f(a, rows=[row]) is a\nassert a.tolist() == [2, 2] and row == [1]",
     ),
+    "large_array_changed_in_its_last_place": (
+        "",
+        "def f(a): a[-1, -1] = 1",
+        "def f(a): a = a.copy(); a[-1, -1] = 1",
+        "whole = np.zeros((200, 400))\nf(whole[:, ::2].T); f(whole)\n"
+        "assert whole[-1, -2:].tolist() == [1, 1] and whole.sum() == 2",
+    ),
+    "large_array_left_alone": (
+        "",
+        "def f(a): return np.nan_to_num(a)[-1]",
+        "def f(a): return np.nan_to_num(a, copy=False)[-1]",
+        "a = np.full(50_000, np.nan)\nassert f(a) == 0 and np.isnan(a).all()",
+    ),
     "generator_state": (
         "",
         "def f(rng): return rng.random()",
@@ -416,3 +429,30 @@ def test_an_answer_may_use_a_provided_function_that_a_later_cell_changes(tmp_pat
     room = Classroom(tmp_path, master)
     room.hand_in("ada", room.release(double="def double(x): return scaled(x)"))
     assert room.grade()["ada"]["score"] == "1"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "from statistics import mean",
+        "from statistics import *",
+        "def total(values): return 0",
+        "def total(values):\n    return sum(values)",
+    ],
+    ids=["an_import", "a_star_import", "a_changed_helper", "a_repeated_helper"],
+)
+def test_what_a_later_answer_binds_does_not_decide_a_hidden_test(tmp_path, later):
+    master = notebook(
+        answer("mean", "def mean(values): return sum(values) / max(len(values), 1)"),
+        check(
+            "test",
+            "### BEGIN HIDDEN TESTS\nassert (mean([]), mean([2])) == (0, 2)\n### END HIDDEN TESTS",
+        ),
+        answer("other", "def other(): return 1"),
+    )
+    room = Classroom(tmp_path, master)
+    helper = "def total(values): return sum(values)\n"
+    for student, empty in (("right", 0), ("wrong", 1)):
+        mean = f"def mean(values): return total(values) / len(values) if values else {empty}"
+        room.hand_in(student, room.release(mean=helper + mean, other=later))
+    assert {s: row["score"] for s, row in room.grade().items()} == {"right": "1", "wrong": "0"}
