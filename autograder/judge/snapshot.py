@@ -5,6 +5,7 @@ import contextlib
 import gc
 import sys
 from collections.abc import Iterable, Set
+from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -59,18 +60,18 @@ class _Batch:
 
     def __init__(self) -> None:
         self.holders: list[Holder] = []
-        self._lives: list[dict[str, Any]] = []
+        self._views: list[Iterable[object]] = []
         self._values: list[object] | None = None
         self._suspects: list[Holder] = []
 
     def add(self, holder: Holder) -> None:
         self.holders.append(holder)
-        self._lives.append(holder.live)
+        self._views.append(dict.values(holder.live))
         self._values = None
 
     def suspects(self) -> list[Holder]:
         """Includes every holder that has changed."""
-        values = gc.get_referents(*self._lives)
+        values = list(chain(*self._views))
         try:
             if values == self._values:
                 return self._suspects
