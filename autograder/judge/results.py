@@ -12,7 +12,7 @@ class Needs(Struct, omit_defaults=True):
     """What a test turned out to need. The reference's needs set the terms for the class."""
 
     attributes: set[str] = set()  # read from objects that are not data
-    exact_order: bool = False  # its hidden part passed only in the second sitting
+    exact_order: bool = False  # it had to be decided in the second sitting
 
 
 class Case(Struct):

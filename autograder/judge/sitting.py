@@ -8,7 +8,7 @@ import random
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,11 +19,13 @@ from autograder.judge import verdicts
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
+from autograder.judge.remote import Remote, RemoteCallable
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
+from autograder.sandbox.footprint import UNKNOWN, footprint
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
 
@@ -153,6 +155,31 @@ class Sitting:
 
     def bookmark(self) -> Bookmark:
         return Bookmark(dict(self._names), self._names.claimed, self._names.released)
+
+    def learner_footprints(self, places: Sequence[tuple[Test, Bookmark]]) -> list[bytes]:
+        """Of what each test can reach in the learner's process.
+
+        A learner who forges one is tested after the later cells, which they could have moved up.
+        """
+        wanted = []
+        for test, bookmark in places:
+            held = [bookmark.names.get(name) for name in sorted(test.reads)]
+            handles = [one._handle for one in held if issubclass(type(one), Remote)]  # type: ignore[union-attr]
+            wanted.append((list(test.learner_names), handles))
+        if wanted and not self._exhausted():
+            self._session.begin_step(None)
+            with contextlib.suppress(LearnerLost, Unsupported):
+                found = self._session.ask("footprints", *wanted).value
+                if type(found) is list and len(found) == len(places):
+                    return found
+        return [UNKNOWN] * len(places)
+
+    def own_footprint(self, test: Test) -> bytes:
+        """Of what the test can reach in the judge."""
+        held = [name for name in test.reads if not isinstance(dict.get(self._names, name), Remote)]
+        with contextlib.suppress(Unsupported):  # a learner's object inside a container
+            return footprint(self._names, held, (), self._scratch, opaque=RemoteCallable)
+        return UNKNOWN
 
     def return_to(self, bookmark: Bookmark) -> None:
         self._names.clear()

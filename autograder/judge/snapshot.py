@@ -4,8 +4,7 @@ import builtins
 import contextlib
 import gc
 import sys
-from collections.abc import Iterable, Set
-from itertools import chain
+from collections.abc import Iterable, Mapping, Set
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -14,11 +13,10 @@ __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 ABSENT: Any = object()
 _IMMUTABLE_TYPE = 1 << 8
-_BATCH = 64
 
 
 class Holder:
-    def __init__(self, label: str, owner: object, live: dict[str, Any]) -> None:
+    def __init__(self, label: str, owner: object, live: Mapping[str, Any]) -> None:
         self.label, self.owner, self.live, self.before = label, owner, live, dict(live)
 
     def changed(self) -> list[str]:
@@ -55,44 +53,15 @@ class Change(NamedTuple):
             delattr(self.holder.owner, self.name)
 
 
-class _Batch:
-    """Compares the values of many dictionaries as one list, which spares looking up each key."""
-
-    def __init__(self) -> None:
-        self.holders: list[Holder] = []
-        self._views: list[Iterable[object]] = []
-        self._values: list[object] | None = None
-        self._suspects: list[Holder] = []
-
-    def add(self, holder: Holder) -> None:
-        self.holders.append(holder)
-        self._views.append(dict.values(holder.live))
-        self._values = None
-
-    def suspects(self) -> list[Holder]:
-        """Includes every holder that has changed."""
-        values = list(chain(*self._views))
-        try:
-            if values == self._values:
-                return self._suspects
-        except Exception:  # as in `Holder.changed`
-            pass
-        self._values, self._suspects = values, list(filter(Holder.changed, self.holders))
-        return self._suspects
-
-
 class Snapshot:
     def __init__(self) -> None:
         self._holders: dict[int, Holder] = {}
-        self._batches = [_Batch()]
         self._modules: dict[str, object] = {}
 
     def changes(self, owners: Iterable[object] | None = None) -> list[Change]:
         """Looking at all takes milliseconds, and at a few owners microseconds."""
-        if owners is None:
-            holders = [holder for batch in self._batches for holder in batch.suspects()]
-        else:
-            holders = list(filter(None, map(self._holders.get, map(id, owners))))
+        keys = list(self._holders) if owners is None else map(id, owners)
+        holders = filter(None, map(self._holders.get, keys))
         return [Change(holder, name) for holder in holders for name in holder.changed()]
 
     def new_modules(self) -> dict[str, Any]:
@@ -118,18 +87,13 @@ class Snapshot:
         if not is_a(owner, type):
             # Not `vars`, which would wake an object that loads itself on first use.
             with contextlib.suppress(AttributeError, TypeError):
-                self._add(Holder(label, owner, object.__getattribute__(owner, "__dict__")))
+                live = object.__getattribute__(owner, "__dict__")
+                self._holders[id(owner)] = Holder(label, owner, live)
         elif not owner.__flags__ & _IMMUTABLE_TYPE:
-            (behind_the_proxy,) = gc.get_referents(vars(owner))
-            self._add(Holder(label, owner, behind_the_proxy))
+            (behind_the_proxy,) = gc.get_referents(vars(owner))  # which compares faster
+            self._holders[id(owner)] = Holder(label, owner, behind_the_proxy)
             for base in owner.__mro__[1:]:
                 self.hold(f"{base.__module__}.{base.__name__}", base)
-
-    def _add(self, holder: Holder) -> None:
-        self._holders[id(holder.owner)] = holder
-        if len(self._batches[-1].holders) == _BATCH:
-            self._batches.append(_Batch())
-        self._batches[-1].add(holder)
 
 
 def is_a(value: object, kind: Any) -> bool:

@@ -19,8 +19,9 @@ from autograder import limits
 from autograder.learner.compiling import CELL_PREFIX
 from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
-from autograder.limits import LimitPassed, Limits
+from autograder.limits import LimitPassed
 from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.footprint import footprint
 from autograder.sandbox.seeding import make_repeatable, set_global_state
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents, still_holds
@@ -45,7 +46,7 @@ def serve(connection: socket.socket, shell: LearnerShell, confinement: Confineme
     shell.take_over_streams()
     make_repeatable(_SEED)
     channel.send(Reply())
-    _Server(channel, shell, briefing.limits).answer_until_resumed()
+    _Server(channel, shell, briefing).answer_until_resumed()
 
 
 @contextlib.contextmanager
@@ -67,10 +68,10 @@ def _is_view(value: object, given: list[object]) -> bool:
 
 
 class _Server:
-    def __init__(self, channel: Channel, shell: LearnerShell, chosen: Limits) -> None:
+    def __init__(self, channel: Channel, shell: LearnerShell, briefing: Briefing) -> None:
         self._channel = channel
         self._shell = shell
-        self._limits = chosen
+        self._limits, self._scratch = briefing.limits, briefing.scratch
         self._objects: dict[int, object] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._step = -1
@@ -186,6 +187,12 @@ class _Server:
 
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
+
+    def _footprints(self, reply: Reply, *wanted: tuple[list[str], list[int]]) -> None:
+        reply.value = [
+            footprint(self._shell.user_ns, names, map(self._objects.get, handles), self._scratch)
+            for names, handles in wanted
+        ]
 
     def _change(self, value: object, before: object, seen: Seen) -> Any:
         if id(value) in seen.arrays and still_holds(value, before):

@@ -54,16 +54,6 @@ class Statement:
         is_lambda = isinstance(self.node, ast.Assign) and isinstance(self.node.value, ast.Lambda)
         return is_lambda or isinstance(self.node, _DEFINITIONS)
 
-    @property
-    def is_plain_function(self) -> bool:
-        """One that keeps no state, in a global or in the default of a parameter."""
-        if not isinstance(self.node, ast.FunctionDef):
-            return False
-        defaults = *self.node.args.defaults, *self.node.args.kw_defaults
-        if any(isinstance(one, ast.List | ast.Dict | ast.Set | ast.Call) for one in defaults):
-            return False
-        return not any(isinstance(inner, ast.Global) for inner in ast.walk(self.node))
-
 
 def statements(source: str) -> list[Statement]:
     """The top-level statements of one of the instructor's cells. Raises SyntaxError."""
@@ -106,17 +96,6 @@ def imported_modules(node: ast.AST) -> list[str]:
     return []
 
 
-def import_origins(node: ast.AST) -> dict[str, str]:
-    """By each name that a statement imports, or `*`, the dotted path of what it stands for."""
-    if isinstance(node, ast.ImportFrom):
-        return {alias.asname or alias.name: f"{node.module}.{alias.name}" for alias in node.names}
-    origins = {}
-    for alias in node.names if isinstance(node, ast.Import) else ():
-        origin = alias.name if alias.asname else alias.name.partition(".")[0]
-        origins[alias.asname or origin] = origin
-    return origins
-
-
 def union(sets: Iterable[Iterable[str]]) -> set[str]:
     return {name for names in sets for name in names}
 
@@ -129,6 +108,15 @@ def loosely_bound(source: str) -> set[str]:
     """The names that a learner's cell seems to bind. It need not be valid Python."""
     found = " ".join(" ".join(groups) for groups in _LOOSE_BINDING.findall(source))
     return set(re.findall(r"\w+|\*", found)) - {"as"}
+
+
+def only_defines(source: str) -> bool:
+    """Whether a learner's cell is nothing but imports and functions."""
+    try:
+        body = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return all(isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef) for node in body)
 
 
 def defined_functions(source: str) -> set[str]:

@@ -19,6 +19,7 @@ class Test(Struct):
     visible: Code
     whole: Code | None  # None when nothing is hidden
     hidden_tail: Code | None  # the hidden part, if it can wait until all visible work is done
+    reads: set[str]  # itself, or through provided functions
     learner_names: set[str]
     visible_imports: str
     visible_names: set[str]
@@ -31,9 +32,6 @@ class Step(Struct):
 
     released: set[str] = set()
     claimed: set[str] = set()
-    binds: set[str] = set()  # all that a provided cell or a test binds, imports aside
-    imports: dict[str, str] = {}  # what it imports in the learner's process, and from where
-    functions: dict[str, set[str]] = {}  # its plain functions, with the names that each reads
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
     test: Test | None = None

@@ -9,7 +9,6 @@ from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
     assertions,
-    import_origins,
     imported_modules,
     statements,
     union,
@@ -57,10 +56,6 @@ class _Planner:
         whole = statements(source)
         visible = whole if cell.released == source else _statements_if_valid(cell.released)
         self.public_nodes += [statement.node for statement in visible]
-        for statement in visible:
-            self.steps[-1].imports |= import_origins(statement.node)
-        if not cell.is_answer:
-            self.steps[-1].binds = union(s.binds for s in whole if not s.is_import)
         if cell.role is Role.TEST:
             self._add_test(cell, whole, visible)
         elif cell.is_answer:
@@ -89,12 +84,7 @@ class _Planner:
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
-        functions = self.steps[-1].functions
         for statement in whole:
-            for name in statement.binds | statement.changes:
-                functions.pop(name, None)
-            if statement.is_plain_function:
-                functions |= dict.fromkeys(statement.binds, set(statement.reads))
             self.trusted_nodes.append(statement.node)
             if self.owners.needs_learner(statement):
                 self._give_learner(statement)
@@ -148,6 +138,7 @@ class _Planner:
             visible=_compiled(visible, valued and not has_secrets),
             whole=_compiled(whole, valued) if has_secrets else None,
             hidden_tail=_compiled(hidden, valued) if can_wait else None,
+            reads=reads,
             learner_names=self.owners.learner_names(reads),
             visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
             visible_names=union(s.binds for s in visible if not s.is_import) - bound_in_secret,

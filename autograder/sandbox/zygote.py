@@ -51,24 +51,41 @@ def main(control_fd: int, settings_fd: int) -> None:
                 break
             if role.startswith(END):
                 if (pid := int(role.removeprefix(END))) in children:
-                    os.kill(pid, signal.SIGKILL)
+                    _kill(pid)
                 continue
             if (pid := os.fork()) == 0:
                 control.close()
                 worker.close()
                 _live(role, descriptors, shell, confinement)
+            os.setpgid(pid, pid)  # as the child does, so that it is so whichever runs first
             children.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
-            children -= {child for child in children if os.waitpid(child, os.WNOHANG)[0]}
+            for child in list(filter(_has_ended, children)):
+                _bury(child)
+                children.remove(child)
     except Exception:
         traceback.print_exc(file=sys.__stderr__)
     finally:
         for child in children:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            _bury(child)
         remove_tree(settings.root)
         os._exit(0)
+
+
+def _has_ended(child: int) -> bool:
+    return os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
+
+def _kill(child: int) -> None:
+    """With its group, since a test may have started processes."""
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGKILL)
+
+
+def _bury(child: int) -> None:
+    _kill(child)
+    os.waitpid(child, 0)
 
 
 def _warm_up(modules: list[str]) -> LearnerShell:
@@ -94,7 +111,11 @@ def _live(
 ) -> None:
     try:
         die_with_parent()
+        os.setpgid(0, 0)
         sockets = [socket.socket(fileno=descriptor) for descriptor in descriptors]
+        # The other end learns of this process's death from the socket, so no other may hold it.
+        sockets[0].set_inheritable(False)
+        os.register_at_fork(after_in_child=sockets[0].close)
         Channel(sockets[0]).send(os.getpid())
         if role == JUDGE:
             judge(*sockets)

@@ -7,7 +7,17 @@ from msgspec import Struct
 from autograder.limits import Limits
 
 Verb = Literal[
-    "run", "fetch", "bind", "holds", "unbind", "call", "getattr", "setattr", "describe", "resume"
+    "run",
+    "fetch",
+    "bind",
+    "holds",
+    "unbind",
+    "call",
+    "getattr",
+    "setattr",
+    "describe",
+    "resume",
+    "footprints",
 ]
 
 

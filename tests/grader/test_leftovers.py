@@ -1,3 +1,5 @@
+import contextlib
+import functools
 import os
 import subprocess
 import sys
@@ -5,7 +7,7 @@ import time
 
 import psutil
 
-from tests.grader.building import Classroom
+from tests.grader.building import Classroom, answer, check, notebook
 
 
 def wait_for(condition):
@@ -36,6 +38,23 @@ def test_a_killed_run_leaves_no_process_and_no_folder(tmp_path):
             run.kill()
     wait_for(lambda: all(map(has_ended, started)))
     assert not list(temporary.iterdir())
+
+
+def test_a_pool_that_a_test_leaves_open_ends_with_its_judge(tmp_path):
+    log = tmp_path / "workers"
+    test = f"""
+        import concurrent.futures, os
+        pool = concurrent.futures.ProcessPoolExecutor(1)
+        with open({str(log)!r}, "a") as log:
+            print(pool.submit(os.getpid).result(), file=log)
+        assert x == 1
+    """
+    room = Classroom(tmp_path, notebook(answer("x", "x = 1"), check("test", test)))
+    room.hand_in("ada", room.release(x="x = 1"))
+    assert room.grade()["ada"]["score"] == "1"
+    for pid in map(int, log.read_text().split()):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            wait_for(functools.partial(has_ended, psutil.Process(pid)))
 
 
 def test_feedback_holds_no_complaint_about_the_graders_font_list(tmp_path):

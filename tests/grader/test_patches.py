@@ -42,6 +42,7 @@ REFUSED = {
     "vars(np).update(mean=np.sum)\nf(1)": "patches `numpy.mean`",
     "del np.linalg.inv\nf(1)": "patches `numpy.linalg.inv`",
     "with p('numpy.linalg.inv'): f(1)": "patches `numpy.linalg.inv`",
+    "import helpers as m\nf(1)\nm.kept = m.last\ndel m.last\nf(1)": "patches `helpers.last`",
     "with p('math.pi', 3): f(1)": "patches `math.pi`",
     "with without(np, 'mean'): f(1)": "patches `numpy.mean`",
     "with without(builtins, 'sorted'): f(1)": "patches `builtins.sorted`",
@@ -96,6 +97,7 @@ def examiner_of(root, *tests):
     master = notebook(text("# A"), locked("given", GIVEN), answer("a", "f = lambda x: x"), first)
     room = Classroom(root, notebook(*master["cells"], *cells))
     (room.source / "no_means.py").write_text("import numpy\nnumpy.mean = None")
+    (room.source / "helpers.py").write_text("def last(): pass")
     return Examiner(room.source, [], Limits())
 
 
