@@ -10,6 +10,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from autograder.judge.patches import refusing_patches
 from autograder.judge.remote import Remote, RemoteCallable
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
+from autograder.judge.snapshot import is_a
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
@@ -30,6 +32,7 @@ from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
 
 _SEED = 2
+_CODE = (FunctionType, type, RemoteCallable)
 _seed_numpy = np.random.seed
 
 
@@ -40,6 +43,7 @@ class Bookmark:
     names: dict[str, Any]
     claimed: set[str]
     released: set[str]
+    is_seeded: bool  # whether anything has yet seeded a global generator
 
 
 class Sitting:
@@ -59,6 +63,7 @@ class Sitting:
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
         own_code = case.script.own_code
+        self._is_seeded = "random.seed" in own_code
         self._borrowed = words(own_code) - loosely_bound(own_code)
         self._names.session = Session(self._start_learner(), self._names)
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
@@ -154,7 +159,8 @@ class Sitting:
         self._offer(test.visible_names & self._borrowed)
 
     def bookmark(self) -> Bookmark:
-        return Bookmark(dict(self._names), self._names.claimed, self._names.released)
+        names = self._names
+        return Bookmark(dict(names), names.claimed, names.released, self._is_seeded)
 
     def learner_footprints(self, places: Sequence[tuple[Test, Bookmark]]) -> list[bytes]:
         """Of what each test can reach in the learner's process.
@@ -163,9 +169,9 @@ class Sitting:
         """
         wanted = []
         for test, bookmark in places:
-            held = [bookmark.names.get(name) for name in sorted(test.reads)]
-            handles = [one._handle for one in held if issubclass(type(one), Remote)]  # type: ignore[union-attr]
-            wanted.append((list(test.learner_names), handles))
+            held: list[Any] = [bookmark.names.get(name) for name in sorted(test.reads)]
+            handles = [one._handle for one in held if is_a(one, Remote)]
+            wanted.append((list(test.learner_names), bookmark.is_seeded, handles))
         if wanted and not self._exhausted():
             self._session.begin_step(None)
             with contextlib.suppress(LearnerLost, Unsupported):
@@ -174,11 +180,11 @@ class Sitting:
                     return found
         return [UNKNOWN] * len(places)
 
-    def own_footprint(self, test: Test) -> bytes:
-        """Of what the test can reach in the judge."""
-        held = [name for name in test.reads if not isinstance(dict.get(self._names, name), Remote)]
+    def own_footprint(self, names: set[str], bookmark: Bookmark) -> bytes:
+        """Of the judge's data, which the learner's code changes when it changes its arguments."""
+        held = [name for name in names if not is_a(bookmark.names.get(name), Remote)]
         with contextlib.suppress(Unsupported):  # a learner's object inside a container
-            return footprint(self._names, held, (), self._scratch, opaque=RemoteCallable)
+            return footprint(bookmark.names, held, self._scratch, bookmark.is_seeded, opaque=_CODE)
         return UNKNOWN
 
     def return_to(self, bookmark: Bookmark) -> None:
@@ -266,7 +272,7 @@ class Sitting:
         def sharing(seed: Callable[..., None]) -> Callable[..., None]:
             def seed_both(*args: Any, **kwargs: Any) -> None:
                 seed(*args, **kwargs)
-                self._session.freshly_seeded = True
+                self._session.freshly_seeded = self._is_seeded = True
 
             return seed_both
 

@@ -188,10 +188,11 @@ class _Server:
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
 
-    def _footprints(self, reply: Reply, *wanted: tuple[list[str], list[int]]) -> None:
+    def _footprints(self, reply: Reply, *wanted: tuple[list[str], bool, list[int]]) -> None:
+        scope, home = self._shell.user_ns, self._scratch
         reply.value = [
-            footprint(self._shell.user_ns, names, map(self._objects.get, handles), self._scratch)
-            for names, handles in wanted
+            footprint(scope, names, home, is_seeded, map(self._objects.get, handles))
+            for names, is_seeded, handles in wanted
         ]
 
     def _change(self, value: object, before: object, seen: Seen) -> Any:

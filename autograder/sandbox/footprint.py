@@ -1,17 +1,15 @@
 """A digest of all that some names lead to, which tells whether it has changed in the meantime."""
 
 import contextlib
-import decimal
 import dis
 import functools
 import hashlib
 import marshal
-import os
 import pickle
 import random
+import re
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from types import (
     CellType,
     CodeType,
@@ -20,68 +18,93 @@ from types import (
     MappingProxyType,
     MemberDescriptorType,
     ModuleType,
-    SimpleNamespace,
 )
 from typing import Any
 
 import numpy as np
 
 from autograder.notebooks.names import nested_code
+from autograder.sandbox.surroundings import surroundings
 
 UNKNOWN = b""
+# Past these it gives up. They are sizes and not times, so that it does so on any machine.
+_MOST_BYTES, _MOST_ARRAY_BYTES = 2**20, 2**25
+_DEEPEST = 5_000  # pickle recurses in C, and a higher limit could overflow the stack
+
 _READ_ANY_NAME = frozenset({"eval", "exec", "globals", "get_ipython"})
+_NAME_IN_A_QUERY = re.compile(r"@(\w+)")
 # By how many bits each instruction's argument is shifted from the index of its name.
 _NAME_SHIFTS = {dis.opmap[f"{verb}_GLOBAL"]: verb == "LOAD" for verb in ("LOAD", "STORE", "DELETE")}
 _NAME_SHIFTS[dis.opmap["LOAD_NAME"]] = False
 _BOOKKEEPING = ("__slotnames__", "_abc_impl", "__builtins__", "__loader__", "__spec__")
-# Their state is meant to be arbitrary. Many of SciPy's objects hold NumPy's.
+_PICKLING_HOOKS = {"__reduce__", "__reduce_ex__", "__getstate__", "__getattribute__"}
+_CONTAINER_HOOKS = _PICKLING_HOOKS | {"__iter__", "items"}
+# Many of SciPy's objects hold NumPy's. Whether their state counts is up to `surroundings`.
 _GLOBAL_GENERATORS = (random._inst, np.random.mtrand._rand)
+
+
+class _OutOfSight(Exception):
+    pass
 
 
 def footprint(
     scope: dict[str, Any],
     names: Iterable[str],
-    objects: Iterable[object],
     home: str,
-    opaque: type | None = None,
+    is_seeded: bool,
+    objects: Iterable[object] = (),
+    opaque: Collection[type] = (),
 ) -> bytes:
-    """`UNKNOWN` if something cannot be looked into. `home` holds the notebook's files.
+    """`UNKNOWN` if something is too large, or cannot be looked into without running its code.
 
-    Functions lead to the globals that they use. Of the libraries, only a few settings count, and
-    of an object of the type `opaque`, only which one it is.
+    Functions lead to the globals that they use. Of an object whose type is in `opaque`, it only
+    counts which one it is. `home` and `is_seeded` are as in `surroundings`.
     """
-    digest = hashlib.sha1(usedforsecurity=False)
+    if sys.getrecursionlimit() > _DEEPEST:
+        return UNKNOWN
+    digest = _Digest()
     try:
-        reached = _values(scope, names), list(objects), _settings(), sorted(_files(home))
-        _Walker(digest, home, opaque).dump(reached)
+        around = surroundings(home, is_seeded, _MOST_ARRAY_BYTES)
+        _Walker(digest, home, opaque).dump((_values(scope, names), list(objects), around))
     except Exception:
         return UNKNOWN
-    return digest.digest()
+    return digest.state.digest()
+
+
+class _Digest:
+    def __init__(self) -> None:
+        self.state = hashlib.sha1(usedforsecurity=False)
+        self._room = 1.0
+
+    def write(self, content: Any) -> None:
+        most = _MOST_BYTES if type(content) is bytes else _MOST_ARRAY_BYTES
+        self._room -= memoryview(content).nbytes / most
+        if self._room < 0:
+            raise _OutOfSight
+        self.state.update(content if type(content) is bytes else content.raw())
 
 
 class _Walker(pickle.Pickler):
     """Pickle knows its way through most objects. What it writes here is never read."""
 
-    def __init__(self, digest: Any, home: str, opaque: type | None) -> None:
-        super().__init__(SimpleNamespace(write=digest.update), protocol=5)
+    def __init__(self, digest: _Digest, home: str, opaque: Collection[type]) -> None:
+        super().__init__(digest, protocol=5)
         self._home, self._opaque = home, opaque
+        self._harmless: set[type] = set()
 
     def reducer_override(self, value: Any) -> Any:
-        parts = self._parts(value)
+        parts = None if value is object else self._parts(value)
         # As state, which is written after the object is noted, so that it may lead back to it.
         return NotImplemented if parts is None else (object, (), parts)
 
     def _parts(self, value: Any) -> object:
         """None leaves it to pickle, which takes a library's function or class by its name."""
         kind = type(value)
+        # Pickle would search every module for a ufunc. One from `frompyfunc` has no plain name.
+        if kind in self._opaque or (kind is np.ufunc and value.__name__.isidentifier()):
+            return id(value)
         if kind is FunctionType:
-            is_own = self._is_own(value.__globals__)
-            if not is_own and self._is_a_librarys(value):
-                return None
-            codes = [value.__code__, *nested_code(value.__code__)]
-            used = _values(value.__globals__, _global_names(codes) if is_own else ())
-            defaults = value.__defaults__, value.__kwdefaults__
-            return list(map(_instructions, codes)), used, defaults, value.__closure__, vars(value)
+            return self._function_parts(value)
         if issubclass(kind, type):
             return None if self._is_a_librarys(value) else (value.__bases__, _attributes(value))
         if issubclass(kind, ModuleType):
@@ -92,16 +115,34 @@ class _Walker(pickle.Pickler):
             return []
         if kind is property:
             return value.fget, value.fset, value.fdel
-        if kind in (staticmethod, classmethod, functools._lru_cache_wrapper):
+        if kind in (staticmethod, classmethod):
             return value.__wrapped__
+        if kind is functools._lru_cache_wrapper:
+            return value.__wrapped__, tuple(value.cache_info())
         if kind is MappingProxyType:
             return dict(value)
         if kind in (GetSetDescriptorType, MemberDescriptorType):
             return value.__name__
-        # Pickle would search every module for a ufunc. One from `frompyfunc` has no plain name.
-        if kind is self._opaque or (kind is np.ufunc and value.__name__.isidentifier()):
-            return id(value)
+        if kind not in self._harmless:
+            self._require_no_hooks(kind)
         return "global" if any(value is one for one in _GLOBAL_GENERATORS) else None
+
+    def _function_parts(self, function: FunctionType) -> object:
+        is_own = self._is_own(function.__globals__)
+        if not is_own and self._is_a_librarys(function):
+            return None
+        codes = [function.__code__, *nested_code(function.__code__)]
+        used = _values(function.__globals__, _global_names(codes) if is_own else ())
+        kept = function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function)
+        return list(map(_instructions, codes)), used, kept
+
+    def _require_no_hooks(self, kind: type) -> None:
+        """Pickle would call them, and they could change the object."""
+        hooks = _CONTAINER_HOOKS if issubclass(kind, list | dict | set) else _PICKLING_HOOKS
+        for base in kind.__mro__:
+            if not hooks.isdisjoint(vars(base)) and not self._is_a_librarys(base):
+                raise _OutOfSight
+        self._harmless.add(kind)
 
     def _is_a_librarys(self, definition: Any) -> bool:
         module = sys.modules.get(definition.__module__)
@@ -113,10 +154,9 @@ class _Walker(pickle.Pickler):
 
 
 def _values(scope: dict[str, Any], names: Iterable[str]) -> dict[str, object]:
-    """Asks `dict` itself, since the judge's scope would fetch a name that it lacks."""
     if not _READ_ANY_NAME.isdisjoint(names := sorted(names)):
-        raise LookupError
-    return {name: dict.__getitem__(scope, name) for name in names if dict.__contains__(scope, name)}
+        raise _OutOfSight
+    return {name: scope[name] for name in names if name in scope}
 
 
 def _attributes(owner: object) -> dict[str, object]:
@@ -133,27 +173,11 @@ def _instructions(code: CodeType) -> bytes:
 def _global_names(codes: list[CodeType]) -> Iterator[str]:
     """`dis` would take longer than all the rest."""
     for code in codes:
+        for text in (one for one in code.co_consts if type(one) is str):
+            yield from _NAME_IN_A_QUERY.findall(text)
         if len(code.co_names) > 127:  # an index may then take two instructions
             yield from code.co_names
             continue
         for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
             if operation in _NAME_SHIFTS:
                 yield code.co_names[argument >> _NAME_SHIFTS[operation]]
-
-
-def _settings() -> str:
-    errors = [rule for rule in warnings.filters if rule[0] == "error"]
-    context = decimal.getcontext()
-    numpy = np.geterr(), np.get_printoptions()
-    return repr(
-        (errors, context.prec, context.rounding, numpy, sys.getrecursionlimit(), os.getcwd())
-    )
-
-
-def _files(folder: str) -> Iterator[tuple[str, int, int]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                yield from _files(entry.path)
-            else:
-                yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns

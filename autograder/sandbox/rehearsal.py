@@ -22,7 +22,7 @@ def rehearse() -> None:
     exec(_SOURCE, scope)
     for _ in range(_TIMES):
         loosely_bound(_SOURCE), words(_SOURCE)
-        footprint(scope, ["f"], (), os.getcwd())
+        footprint(scope, ["f"], os.getcwd(), is_seeded=False)
         rng = np.random.default_rng(0)
         sample = rng.normal(size=(2, 3))
         values = (rng, copy.deepcopy(sample), [sample.mean(), 1], {"x": sample > 0})

@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+GIVEN_AT = 10**9  # a time long past, which tells the given files from those written since
+
 
 def make_scratch(parent: str, files: Mapping[str, bytes]) -> str:
     scratch = tempfile.mkdtemp(dir=parent)
@@ -13,6 +15,7 @@ def make_scratch(parent: str, files: Mapping[str, bytes]) -> str:
         path = Path(scratch, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+        os.utime(path, (GIVEN_AT, GIVEN_AT))
     return scratch
 
 

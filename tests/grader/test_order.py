@@ -43,6 +43,11 @@ LEARNERS = {
     "default_taken_again": (PICK + "def median(v, pick=pick): return pick(sorted(v), len(v) // 2)\ndef pick(s, i): return s[i]", "def median(v, pick=pick): return pick(sorted(v), len(v) // 2)", 1),
     "registered_later": ("import functools\n@functools.singledispatch\n" + MEDIAN, "@median.register\ndef _(v: list): return 0", 1),
     "library_changed": ("import statistics\ndef median(v): return statistics.median(v)", "statistics.median = min", 1),
+    "query_mended": ("import pandas\nw = 1\n" + BY_WEIGHT.format("pandas.DataFrame({'a': [1]}).eval('a * @w')[0]"), "w = 0.5", 0),
+    "cache_filled": ("import functools\nws = [1]\n@functools.cache\ndef w(n): return ws[0]\n" + BY_WEIGHT.format("w(len(v))"), "ws[0] = 0.5; w(4); ws[0] = 1", 0),
+    "too_large_to_look_at": ("w = [1] * 10**6\n" + BY_WEIGHT.format("w[-1]"), "w[-1] = 0.5", 0),
+    "too_deep_to_look_at": ("import sys\nsys.setrecursionlimit(10**6)\nw = [0.5]\nfor _ in range(200_000): w = [0.5, w]\n" + BY_WEIGHT.format("w[0]"), "", 1),
+    "harmed_by_pickling": ("class C:\n    def __getstate__(self): self.w = 1\nc = C(); c.w = 0.5\n" + BY_WEIGHT.format("c.w"), "", 1),
     "endless_later": ("n = 0\n" + BY_WEIGHT.format("(0.5 + sum(0 for _ in range(n)))"), "n = 10**12", 1),
 }  # fmt: skip
 UNDISTURBED = {
@@ -84,6 +89,8 @@ MASTERS = {
     "replaces_its_data": ("data = [1]", "median([5]) == 5", locked("b", "data = [5]"), "def median(v): return data[0]", 0),
     "sorts_the_tests_data": ("data = [1, 3, 2]", "median(data) == 2", locked("b", "data.sort()"), "def median(v): return v[len(v) // 2]", 0),
     "changes_a_modules_data": ("import kept", "median([1]) == 1", locked("b", "kept.HALF[0] = 9"), BY_WEIGHT.format("kept.HALF[0]").replace("(1 - ", "(0 + "), 1),
+    "changes_a_module_imported_late": ("import kept", "median([1]) == 1", locked("b", "kept.HALF[0] = 9"), "def median(v): return 2 * __import__('kept').HALF[0]", 1),
+    "configures_a_library": ("import sklearn.preprocessing as pre", "median([4]) == 4", locked("b", "import sklearn\nsklearn.set_config(transform_output='pandas')"), "def median(v): return pre.MaxAbsScaler().fit_transform([v])[0, 0] * v[0]", 1),
     "changes_a_setting": ("import decimal", "median([123.25]) == 123.25", locked("b", "decimal.getcontext().prec = 2"), "def median(v): return float(decimal.Decimal(v[0]) * 1)", 1),
     "changes_a_functions_data": ("w = 1\ndef scaled(x): return w * x", "median([4]) == 4", locked("b", "w = 3"), "def median(v): return scaled(v[0])", 1),
     "replaces_a_function": ("def scaled(x): return x", "median([4]) == 4", locked("b", "def scaled(x): return 3 * x"), "def median(v): return scaled(v[0])", 1),
@@ -103,23 +110,50 @@ def test_a_later_cell_of_the_master_does_not_decide_a_hidden_test(tmp_path, name
     assert (verdict.score, verdict.doubt) == (score, "")
 
 
+def test_a_seeded_stream_is_not_moved_by_a_later_answer(tmp_path):
+    roll = "def roll(): return np.random.randint(1000)"
+    first = "np.random.seed(0)\nassert roll() == 684\n" + hidden("assert roll() == 559")
+    cells = locked("np", "import numpy as np"), answer("roll", roll), check("first", first)
+    later = answer("other", OTHER), check("second", "assert other() == 2")
+    room = Classroom(tmp_path, notebook(*cells, *later))
+    room.hand_in(
+        "ada", room.release(roll=roll, other="def other(): return int(2 + np.random.rand())")
+    )
+    assert room.grade()["ada"]["score"] == "2"
+
+
+def test_a_visible_failure_keeps_its_message_through_a_second_sitting(tmp_path):
+    later = answer("other", OTHER), check("second", "assert other() == 2")
+    room = Classroom(tmp_path, notebook(answer("median", MEDIAN), TEST, *later))
+    answers = "w = 0.5\n" + BY_WEIGHT.format("w"), "w = 1\ndef other(): return open('gone.csv')"
+    room.hand_in("ada", room.release(median=answers[0], other=answers[1]))
+    assert room.grade()["ada"]["score"] == "1"
+    assert "No such file or directory" in room.feedback("ada")
+
+
+# `row` is the test's list, and the other names are the learner's.
 BODIES = ["x + k", "x + box[0]", "helper(x)", "x + (len(box) > 1)", "box.append(0) or x"]
-BODIES += [f"x if x < 5 else {big}" for big in ("x + k", "x + box[0]", "box.insert(0, 1) or x")]
+BODIES += ["x + row[0]", "row.reverse() or x"]
+BODIES += [
+    f"x if x < 5 else {big}"
+    for big in ("x + k", "x + box[0]", "x + row[0]", "box.insert(0, 1) or x", "row.reverse() or x")
+]
 ASIDES = ["", "k = 0", "k = 1", "box = [0]", "box[0] = 1", "box[0] = 0", "del box[1:]"]
 ASIDES += ["def helper(x): return x", "def helper(x): return x + k * (x > 5)"]
 
 
 def test_random_notebooks_score_as_in_one_kernel(tmp_path):
-    cells = [answer("start", "pass")]
+    cells = [locked("data", "data = [0, 1]"), answer("start", "pass")]
     for n in range(3):
-        test = f"assert f{n}(1) == 1\n" + hidden(f"assert f{n}(7) == 7") * (n < 2)
-        cells += [answer(f"f{n}", f"def f{n}(x): return x"), check(f"t{n}", test, points=2**n)]
+        test = f"assert f{n}(1, data) == 1\n" + hidden(f"assert f{n}(7, data) == 7") * (n < 2)
+        cells += [answer(f"f{n}", f"def f{n}(x, row): return x"), check(f"t{n}", test, 2**n)]
     room, expected = Classroom(tmp_path, notebook(*cells)), {}
-    for seed in range(60):
+    for seed in range(100):
         rng = random.Random(seed)
         answers = {"start": f"k, box = {seed % 2}, [{seed % 3 // 2}]\ndef helper(x): return x"}
         for n in range(3):
-            answers[f"f{n}"] = f"{rng.choice(ASIDES)}\ndef f{n}(x): return {rng.choice(BODIES)}"
+            aside, body = rng.choice(ASIDES), rng.choice(BODIES)
+            answers[f"f{n}"] = f"{aside}\ndef f{n}(x, row): return {body}"
         room.hand_in(f"s{seed}", room.release(**answers))
         names, expected[f"s{seed}"] = {}, 0
         for cell in cells:

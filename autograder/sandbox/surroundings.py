@@ -1,0 +1,52 @@
+"""What code depends on without naming it: files, the notebook's own modules, and settings."""
+
+import decimal
+import os
+import sys
+import warnings
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from autograder.sandbox.scratch import GIVEN_AT
+from autograder.sandbox.seeding import global_state
+
+
+def surroundings(home: str, is_seeded: bool, most_bytes: int) -> object:
+    """`home` holds the notebook's files. Raises OSError if it has written more than `most_bytes`.
+
+    The global generators count only if `is_seeded`: until then, one state is as good as another.
+    """
+    files = sorted((entry.path, entry.stat()) for entry in _files(home))
+    written = {path: status.st_size for path, status in files if status.st_mtime != GIVEN_AT}
+    if sum(written.values()) > most_bytes:
+        raise OSError("too much to read")
+    # By content, because the clock that stamps files is too coarse to tell two writes apart.
+    contents = {path: path in written and zlib.crc32(Path(path).read_bytes()) for path, _ in files}
+    tops = {path[len(home) + 1 :].partition("/")[0].removesuffix(".py") for path in contents}
+    modules = [sys.modules.get(name) for name in sorted(tops)]
+    return contents, modules, _settings(), is_seeded and global_state()
+
+
+def _files(folder: str) -> Iterator[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _files(entry.path)
+            elif entry.is_file(follow_symlinks=False):
+                yield entry
+
+
+def _settings() -> str:
+    context, pandas, sklearn = decimal.getcontext(), *map(sys.modules.get, ("pandas", "sklearn"))
+    return repr(
+        (
+            [rule for rule in warnings.filters if rule[0] == "error"],
+            (sys.getrecursionlimit(), os.getcwd(), context.prec, context.rounding),
+            (np.geterr(), np.get_printoptions()),
+            pandas and vars(pandas.options),
+            sklearn and sklearn.get_config(),
+        )
+    )
