@@ -184,7 +184,14 @@ class Sitting:
         """Of the judge's data, which the learner's code changes when it changes its arguments."""
         held = [name for name in names if not is_a(bookmark.names.get(name), Remote)]
         with contextlib.suppress(Unsupported):  # a learner's object inside a container
-            return footprint(bookmark.names, held, self._scratch, bookmark.is_seeded, opaque=_CODE)
+            return footprint(
+                bookmark.names,
+                held,
+                self._scratch,
+                bookmark.is_seeded,
+                opaque=_CODE,
+                looks_around=self._case.needs is None,  # no learner can change the judge's
+            )
         return UNKNOWN
 
     def return_to(self, bookmark: Bookmark) -> None:

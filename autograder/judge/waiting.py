@@ -69,9 +69,9 @@ def _shared_names(attempt: Attempt, later: list[Attempt]) -> set[str]:
     names = attempt.after.names
     return {
         name
-        for name in attempt.test.reads & names.keys()
-        for other in (attempt.before, *(a.after for a in later if name in a.test.reads))
-        if other.names.get(name) is names[name]
+        for other in (attempt, *later)
+        for name in other.test.inherits & attempt.test.reads & names.keys()
+        if other.before.names.get(name) is names[name]
     }
 
 

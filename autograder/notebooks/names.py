@@ -87,6 +87,23 @@ def has_changing_state(definition: Statement) -> bool:
     return any("self" in _changed_in_place(line) for method in methods for line in method.body)
 
 
+def read_before_bound(found: list[Statement]) -> set[str]:
+    names: set[str] = set()
+    for statement in reversed(found):
+        match statement.node:
+            case ast.Assign():
+                names = (names - statement.binds) | statement.reads
+            case ast.For(target=target, iter=items):
+                names = (names | statement.reads) - _names_in(target) | _names_in(items)
+            case _:
+                names |= statement.reads
+    return names
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
 def imported_modules(node: ast.AST) -> list[str]:
     """`from a import b` gives `a.b` too, which may be a module."""
     if isinstance(node, ast.Import):

@@ -20,6 +20,7 @@ class Test(Struct):
     whole: Code | None  # None when nothing is hidden
     hidden_tail: Code | None  # the hidden part, if it can wait until all visible work is done
     reads: set[str]  # itself, or through provided functions
+    inherits: set[str]  # those that it may read before it binds them
     learner_names: set[str]
     visible_imports: str
     visible_names: set[str]

@@ -10,6 +10,7 @@ from autograder.notebooks.names import (
     Statement,
     assertions,
     imported_modules,
+    read_before_bound,
     statements,
     union,
 )
@@ -139,6 +140,7 @@ class _Planner:
             whole=_compiled(whole, valued) if has_secrets else None,
             hidden_tail=_compiled(hidden, valued) if can_wait else None,
             reads=reads,
+            inherits=self.owners.with_callees(read_before_bound(whole)),
             learner_names=self.owners.learner_names(reads),
             visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
             visible_names=union(s.binds for s in visible if not s.is_import) - bound_in_secret,

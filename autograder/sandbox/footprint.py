@@ -24,6 +24,7 @@ from typing import Any
 import numpy as np
 
 from autograder.notebooks.names import nested_code
+from autograder.sandbox.seeding import global_state
 from autograder.sandbox.surroundings import surroundings
 
 UNKNOWN = b""
@@ -39,7 +40,7 @@ _NAME_SHIFTS[dis.opmap["LOAD_NAME"]] = False
 _BOOKKEEPING = ("__slotnames__", "_abc_impl", "__builtins__", "__loader__", "__spec__")
 _PICKLING_HOOKS = {"__reduce__", "__reduce_ex__", "__getstate__", "__getattribute__"}
 _CONTAINER_HOOKS = _PICKLING_HOOKS | {"__iter__", "items"}
-# Many of SciPy's objects hold NumPy's. Whether their state counts is up to `surroundings`.
+# Many of SciPy's objects hold NumPy's. Their state is looked at apart.
 _GLOBAL_GENERATORS = (random._inst, np.random.mtrand._rand)
 
 
@@ -54,18 +55,21 @@ def footprint(
     is_seeded: bool,
     objects: Iterable[object] = (),
     opaque: Collection[type] = (),
+    looks_around: bool = True,
 ) -> bytes:
     """`UNKNOWN` if something is too large, or cannot be looked into without running its code.
 
     Functions lead to the globals that they use. Of an object whose type is in `opaque`, it only
-    counts which one it is. `home` and `is_seeded` are as in `surroundings`.
+    counts which one it is. `home` holds the notebook's files. The global generators count only if
+    `is_seeded`: until then, one state is as good as another.
     """
     if sys.getrecursionlimit() > _DEEPEST:
         return UNKNOWN
     digest = _Digest()
     try:
-        around = surroundings(home, is_seeded, _MOST_ARRAY_BYTES)
-        _Walker(digest, home, opaque).dump((_values(scope, names), list(objects), around))
+        around = looks_around and surroundings(home, _MOST_ARRAY_BYTES)
+        streams = is_seeded and global_state()
+        _Walker(digest, home, opaque).dump((_values(scope, names), list(objects), around, streams))
     except Exception:
         return UNKNOWN
     return digest.state.digest()

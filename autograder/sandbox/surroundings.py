@@ -11,14 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from autograder.sandbox.scratch import GIVEN_AT
-from autograder.sandbox.seeding import global_state
 
 
-def surroundings(home: str, is_seeded: bool, most_bytes: int) -> object:
-    """`home` holds the notebook's files. Raises OSError if it has written more than `most_bytes`.
-
-    The global generators count only if `is_seeded`: until then, one state is as good as another.
-    """
+def surroundings(home: str, most_bytes: int) -> object:
+    """Raises OSError if the notebook has written, in `home`, more than `most_bytes`."""
     files = sorted((entry.path, entry.stat()) for entry in _files(home))
     written = {path: status.st_size for path, status in files if status.st_mtime != GIVEN_AT}
     if sum(written.values()) > most_bytes:
@@ -27,7 +23,7 @@ def surroundings(home: str, is_seeded: bool, most_bytes: int) -> object:
     contents = {path: path in written and zlib.crc32(Path(path).read_bytes()) for path, _ in files}
     tops = {path[len(home) + 1 :].partition("/")[0].removesuffix(".py") for path in contents}
     modules = [sys.modules.get(name) for name in sorted(tops)]
-    return contents, modules, _settings(), is_seeded and global_state()
+    return contents, modules, _settings()
 
 
 def _files(folder: str) -> Iterator[os.DirEntry[str]]:
