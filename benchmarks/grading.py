@@ -20,7 +20,7 @@ from sltcourse.course import Course
 
 CLASS_SIZE = 100
 # Stock nbgrader would take over an hour on 100 submissions to every set.
-STOCK_SAMPLE = 4
+STOCK_SAMPLE = 12
 # A shared machine adds up to a tenth to a run, which is half the target on a slow set. It never
 # takes time away, so the floor and the grader are each given their least.
 ROUNDS = 3
