@@ -37,7 +37,10 @@ def gather(site, folder, pattern):
 
 
 def run_nbval(python, folder, jobs="auto"):
-    shutil.copy(Path(__file__).with_name("unanswered.py"), folder / "conftest.py")
+    plugins = ["unanswered", "local_kernels"]
+    for name in plugins:
+        shutil.copy(Path(__file__).with_name(f"{name}.py"), folder)
+    (folder / "conftest.py").write_text(f"pytest_plugins = {plugins}\n")
     # These warnings are the runner's own: a notebook's stay in its kernel.
     (folder / "pytest.ini").write_text("[pytest]\nfilterwarnings = ignore::DeprecationWarning\n")
     inherited = {
