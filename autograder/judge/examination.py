@@ -7,6 +7,7 @@ decided in a second, silent sitting that follows the master's order exactly.
 """
 
 import socket
+from operator import attrgetter
 
 from autograder.judge.doubts import add_doubts
 from autograder.judge.results import Case, Needs, Ruling, Verdict
@@ -121,9 +122,5 @@ def _most_telling(first: Verdict, final: Verdict) -> Verdict:
     """The second sitting gives the score. A visible failure, if there was one, explains it best."""
     final.needs = Needs(final.needs.attributes | first.needs.attributes, exact_order=True)
     visible_failure = not first.passed and not first.hidden
-    same_outcome = (first.score, first.error, first.doubt) == (
-        final.score,
-        final.error,
-        final.doubt,
-    )
-    return first if visible_failure and same_outcome else final
+    outcome = attrgetter("score", "error", "doubt")
+    return first if visible_failure and outcome(first) == outcome(final) else final

@@ -2,10 +2,10 @@
 
 import ast
 import dis
-import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from types import CodeType
 
 _WRAPPING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
@@ -21,25 +21,13 @@ _WORD = re.compile(r"\w+")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
+@dataclass(frozen=True)
 class Statement:
-    def __init__(self, node: ast.stmt) -> None:
-        self.node = node
-        # The compiler has already worked out every scope, so ask the bytecode.
-        self._code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
-        outer = _operands([self._code])
-        self.reads_now = frozenset(outer["LOAD_NAME"] | outer["LOAD_GLOBAL"])
-        self.binds = frozenset(outer["STORE_NAME"] | outer["DELETE_NAME"] | outer["STORE_GLOBAL"])
-
-    @functools.cached_property
-    def reads_later(self) -> frozenset[str]:
-        """Inside functions and comprehensions."""
-        inner = _operands(nested_code(self._code))
-        # A class body stores and loads its own attributes by name.
-        return frozenset(inner["LOAD_GLOBAL"] | (inner["LOAD_NAME"] - inner["STORE_NAME"]))
-
-    @functools.cached_property
-    def changes(self) -> frozenset[str]:
-        return frozenset(_changed_in_place(self.node))
+    node: ast.stmt
+    reads_now: frozenset[str]
+    reads_later: frozenset[str]  # inside functions and comprehensions
+    binds: frozenset[str]
+    changes: frozenset[str]
 
     @property
     def reads(self) -> frozenset[str]:
@@ -57,14 +45,14 @@ class Statement:
 
 def statements(source: str) -> list[Statement]:
     """The top-level statements of one of the instructor's cells. Raises SyntaxError."""
-    return [Statement(node) for node in _parse(source).body]
+    return [_statement(node) for node in _parse(source).body]
 
 
 def assertions(statement: Statement) -> list[Statement]:
     """The separate claims of `assert a and b`, or of a call such as `assert_equal(a, b)`."""
     match statement.node:
         case ast.Assert(test=ast.BoolOp(op=ast.And(), values=claims)):
-            return [Statement(ast.copy_location(ast.Expr(claim), claim)) for claim in claims]
+            return [_statement(ast.copy_location(ast.Expr(claim), claim)) for claim in claims]
         case ast.Assert():
             return [statement]
         case ast.Expr(value=ast.Call(func=function)) if "assert" in ast.unparse(function):
@@ -147,6 +135,20 @@ def _parse(source: str) -> ast.Module:
         if source.lstrip().startswith("%%") and not _PYTHON_CELL_MAGIC.match(source):
             return ast.parse("")
         return ast.parse(_OTHER_MAGIC.sub(r"\1pass", _WRAPPING_MAGIC.sub(r"\1", source)))
+
+
+def _statement(node: ast.stmt) -> Statement:
+    # The compiler has already worked out every scope, so ask the bytecode.
+    code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
+    outer, inner = _operands([code]), _operands(nested_code(code))
+    return Statement(
+        node,
+        reads_now=frozenset(outer["LOAD_NAME"] | outer["LOAD_GLOBAL"]),
+        # A class body stores and loads its own attributes by name.
+        reads_later=frozenset(inner["LOAD_GLOBAL"] | (inner["LOAD_NAME"] - inner["STORE_NAME"])),
+        binds=frozenset(outer["STORE_NAME"] | outer["DELETE_NAME"] | outer["STORE_GLOBAL"]),
+        changes=frozenset(_changed_in_place(node)),
+    )
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:

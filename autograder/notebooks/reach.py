@@ -11,7 +11,9 @@ from collections.abc import Set
 from autograder.notebooks.names import Statement, changed_when_called, has_changing_state, union
 from autograder.notebooks.ownership import Ownership
 
-_TEST_RUNNERS = ("unittest.main", "doctest.testmod", "doctest.testfile")
+_WATCHERS = re.compile(
+    r"\b(\w*shares?_memory|unittest\.main|doctest\.test\w+)\(|\.dict\((globals|vars|locals)\(\)"
+)
 _UNRUN_MAGIC = re.compile(r"\A\s*%%(?!time\b|capture\b|prun\b)\w+|^[ \t]*%run\b", re.MULTILINE)
 
 
@@ -66,16 +68,8 @@ class Reach:
 
 def _watches(node: ast.AST, imported: Set[str]) -> bool:
     match node:
-        case ast.Call(
-            func=ast.Attribute(attr="dict"), args=[ast.Call(func=ast.Name(id=name), args=[]), *_]
-        ):
-            return name in ("globals", "vars", "locals")
-        case ast.Call(func=ast.Attribute(value=ast.Name(id=module), attr=name)) if (
-            f"{module}.{name}" in _TEST_RUNNERS
-        ):
-            return True
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
-            return name.endswith(("shares_memory", "share_memory"))
+        case ast.Call():
+            return bool(_WATCHERS.search(ast.unparse(node)))
         # `helpers.calls = 0` resets a count, which stays 0 in the judge.
         case ast.Assign(
             targets=[ast.Attribute(value=ast.Name(id=owner))],
