@@ -1,7 +1,6 @@
 """A whole run: download, attempts, judge, gradebook, feedback and grades."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,20 +9,13 @@ from autograder.deadlines.reading import read_deadlines
 from autograder.errors import Refusal
 from autograder.examiner import Examiner
 from autograder.executors import executor_for
-from autograder.intake.choosing import Choice
 from autograder.intake.downloads import opened_download
-from autograder.judge.results import Ruling
 from autograder.limits import Limits
 from autograder.roster.reading import read_roster
-from autograder.store.archive import kept_files
 from autograder.store.folder import GradingFolder
-from autograder.store.records import NotebookWork
-from autograder.summarising import summarise
 
 if TYPE_CHECKING:
-    from autograder.publishing import Publisher
     from autograder.standing import Standing
-    from autograder.store.ledger import Ledger, Submission
 
 Progress = Callable[[int, int], None]
 
@@ -63,6 +55,7 @@ def grade(request: Request, progress: Progress = lambda done, total: None) -> Ou
         if not intake.attempts:
             raise Refusal(f"{request.submissions} holds no submission for {folder.assignment}.")
         # nbgrader takes a second to import, and the warm process is starting meanwhile.
+        from autograder.batches import Batches
         from autograder.enrolling import enrol
         from autograder.filing import file_attempts, take_times
         from autograder.publishing import Publisher
@@ -78,56 +71,6 @@ def grade(request: Request, progress: Progress = lambda done, total: None) -> Ou
             if roster:
                 take_times(roster, ledger)
             publisher = Publisher(ledger, enrolment)
-            count = _Run(examiner, ledger, publisher, executor).grade_stale(2 * jobs, progress)
+            count = Batches(examiner, ledger, publisher, executor, jobs).grade_stale(progress)
             standings = publisher.finish()
     return Outcome(folder, standings, count, intake.ignored, publisher.notices)
-
-
-@dataclass
-class _Pending:
-    submission: "Submission"
-    choice: Choice
-    rulings: dict[str, Future[Ruling]]
-
-
-@dataclass
-class _Run:
-    examiner: Examiner
-    ledger: "Ledger"
-    publisher: "Publisher"
-    executor: Executor
-
-    def grade_stale(self, window: int, progress: Progress) -> int:
-        """At most `window` submissions are in memory at once. Returns how many were graded."""
-        stale = [s.student for s in self.ledger.submissions() if not self.ledger.is_settled(s)]
-        waiting = list(reversed(stale))
-        pending: list[_Pending] = []
-        while waiting or pending:
-            progress(len(stale) - len(waiting) - len(pending), len(stale))
-            while waiting and len(pending) < window:
-                pending.append(self._start(waiting.pop()))
-            finished = [p for p in pending if all(f.done() for f in p.rulings.values())]
-            if not finished:
-                running = [f for p in pending for f in p.rulings.values() if not f.done()]
-                wait(running, return_when=FIRST_COMPLETED)
-            for one in finished:
-                pending.remove(one)
-                self._finish(one)
-        progress(len(stale), len(stale))
-        return len(stale)
-
-    def _start(self, student: str) -> _Pending:
-        submission = self.ledger.submission(student)
-        assert submission is not None
-        files = kept_files(self.ledger.folder.attempt(student, submission.handed.attempt_id))
-        choice = self.examiner.choose(files, submission.handed.troubles)
-        return _Pending(submission, choice, self.examiner.submit(self.executor, choice))
-
-    def _finish(self, one: _Pending) -> None:
-        work = {
-            name: NotebookWork(one.choice.scripts[name], self.examiner.ruling(name, future))
-            for name, future in one.rulings.items()
-        }
-        summary = summarise(self.examiner.master, self.examiner.plans, one.choice, work)
-        self.ledger.record(one.submission, summary, work)
-        self.publisher.publish(one.submission, work)

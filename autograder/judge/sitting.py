@@ -8,9 +8,8 @@ import random
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any, Self
 
 import numpy as np
@@ -20,19 +19,16 @@ from autograder.judge import verdicts
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
-from autograder.judge.remote import Remote, RemoteCallable
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
-from autograder.judge.snapshot import is_a
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
-from autograder.sandbox.footprint import UNKNOWN, footprint
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
+from autograder.wire.messages import Verb
 
 _SEED = 2
-_CODE = (FunctionType, type, RemoteCallable)
 _seed_numpy = np.random.seed
 
 
@@ -67,9 +63,9 @@ class Sitting:
         self._borrowed = words(own_code) - loosely_bound(own_code)
         self._names.session = Session(self._start_learner(), self._names)
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
-        self._scratch = make_scratch(root, case.files)
-        os.chdir(self._scratch)
-        sys.path.insert(0, self._scratch)
+        self.scratch = make_scratch(root, case.files)
+        os.chdir(self.scratch)
+        sys.path.insert(0, self.scratch)
         make_repeatable(_SEED)
         self._share_seeds()
 
@@ -78,8 +74,8 @@ class Sitting:
 
     def __exit__(self, *_: object) -> None:
         self._session.link.close()
-        sys.path.remove(self._scratch)
-        remove_tree(self._scratch)
+        sys.path.remove(self.scratch)
+        remove_tree(self.scratch)
 
     @property
     def _session(self) -> Session:
@@ -162,37 +158,13 @@ class Sitting:
         names = self._names
         return Bookmark(dict(names), names.claimed, names.released, self._is_seeded)
 
-    def learner_footprints(self, places: Sequence[tuple[Test, Bookmark]]) -> list[bytes]:
-        """Of what each test can reach in the learner's process.
-
-        A learner who forges one is tested after the later cells, which they could have moved up.
-        """
-        wanted = []
-        for test, bookmark in places:
-            held: list[Any] = [bookmark.names.get(name) for name in sorted(test.reads)]
-            handles = [one._handle for one in held if is_a(one, Remote)]
-            wanted.append((list(test.learner_names), bookmark.is_seeded, handles))
-        if wanted and not self._exhausted():
+    def enquire(self, verb: Verb, *arguments: Any) -> object:
+        """Asks the learner's process outside any test. None if it cannot answer."""
+        if not self._exhausted():
             self._session.begin_step(None)
             with contextlib.suppress(LearnerLost, Unsupported):
-                found = self._session.ask("footprints", *wanted).value
-                if type(found) is list and len(found) == len(places):
-                    return found
-        return [UNKNOWN] * len(places)
-
-    def own_footprint(self, names: set[str], bookmark: Bookmark) -> bytes:
-        """Of the judge's data, which the learner's code changes when it changes its arguments."""
-        held = [name for name in names if not is_a(bookmark.names.get(name), Remote)]
-        with contextlib.suppress(Unsupported):  # a learner's object inside a container
-            return footprint(
-                bookmark.names,
-                held,
-                self._scratch,
-                bookmark.is_seeded,
-                opaque=_CODE,
-                looks_around=self._case.needs is None,  # no learner can change the judge's
-            )
-        return UNKNOWN
+                return self._session.ask(verb, *arguments).value
+        return None
 
     def return_to(self, bookmark: Bookmark) -> None:
         self._names.clear()

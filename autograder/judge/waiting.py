@@ -1,12 +1,20 @@
 """Runs hidden parts after the last cell, for as long as the wait cannot have changed them."""
 
+import contextlib
 from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
 
+from autograder.judge.remote import Remote, RemoteCallable
 from autograder.judge.results import Case, Verdict
+from autograder.judge.session import Unsupported
 from autograder.judge.sitting import Bookmark, Sitting
+from autograder.judge.snapshot import is_a
 from autograder.notebooks.names import only_defines
 from autograder.notebooks.plan import Test
-from autograder.sandbox.footprint import UNKNOWN
+from autograder.sandbox.footprint import UNKNOWN, Reader
+
+_CODE = (FunctionType, type, RemoteCallable)
 
 
 @dataclass(eq=False)
@@ -23,8 +31,8 @@ class Attempt:
 
 def begin_waiting(sitting: Sitting, attempt: Attempt, case: Case) -> None:
     if attempt.verdict.passed and _may_wait(attempt.test, case):
-        [attempt.learner_footprint] = sitting.learner_footprints([(attempt.test, attempt.after)])
-        attempt.own_footprint = sitting.own_footprint(attempt.test.reads, attempt.after)
+        [attempt.learner_footprint] = _learner_footprints(sitting, [attempt])
+        attempt.own_footprint = _own_footprint(sitting, attempt.test.reads, attempt.after, case)
 
 
 def run_hidden_parts(sitting: Sitting, attempts: list[Attempt], case: Case) -> int:
@@ -34,16 +42,16 @@ def run_hidden_parts(sitting: Sitting, attempts: list[Attempt], case: Case) -> i
         test, verdict, later = attempt.test, attempt.verdict, attempts[number + 1 :]
         if test.whole is None or verdict.limit or (_may_wait(test, case) and not verdict.passed):
             continue
-        own_footprint = sitting.own_footprint(test.reads, attempt.after)
+        own_footprint = _own_footprint(sitting, test.reads, attempt.after, case)
         if attempt not in ready or not _are_alike(own_footprint, attempt.own_footprint):
             return number
         shared = _shared_names(attempt, later)
-        before = sitting.own_footprint(shared, attempt.after)
+        before = _own_footprint(sitting, shared, attempt.after, case)
         if not _decide(sitting, attempt, case):
             return number
         # In a notebook, what a hidden part changes is there for the tests after it.
         if later and not (
-            _are_alike(before, sitting.own_footprint(shared, attempt.after))
+            _are_alike(before, _own_footprint(sitting, shared, attempt.after, case))
             and _undisturbed(sitting, [attempt])
         ):
             return number + 1
@@ -59,9 +67,33 @@ def _are_alike(one: bytes, other: bytes) -> bool:
 
 
 def _undisturbed(sitting: Sitting, attempts: list[Attempt]) -> list[Attempt]:
-    footprints = sitting.learner_footprints([(a.test, a.after) for a in attempts])
+    footprints = _learner_footprints(sitting, attempts)
     pairs = zip(attempts, footprints, strict=True)
     return [attempt for attempt, now in pairs if _are_alike(now, attempt.learner_footprint)]
+
+
+def _learner_footprints(sitting: Sitting, attempts: list[Attempt]) -> list[bytes]:
+    """Of what each test can reach in the learner's process.
+
+    A learner who forges one is tested after the later cells, which they could have moved up.
+    """
+    wanted = []
+    for attempt in attempts:
+        held: list[Any] = [attempt.after.names.get(name) for name in sorted(attempt.test.reads)]
+        handles = [one._handle for one in held if is_a(one, Remote)]
+        wanted.append((list(attempt.test.learner_names), attempt.after.is_seeded, handles))
+    found = wanted and sitting.enquire("footprints", *wanted)
+    return found if type(found) is list and len(found) == len(wanted) else [UNKNOWN] * len(wanted)
+
+
+def _own_footprint(sitting: Sitting, names: set[str], bookmark: Bookmark, case: Case) -> bytes:
+    """Of the judge's data, which the learner's code changes when it changes its arguments."""
+    held = [name for name in names if not is_a(bookmark.names.get(name), Remote)]
+    # No learner can change the judge's surroundings.
+    reader = Reader(sitting.scratch, opaque=_CODE, looks_around=case.needs is None)
+    with contextlib.suppress(Unsupported):  # a learner's object inside a container
+        return reader.footprint(bookmark.names, held, bookmark.is_seeded)
+    return UNKNOWN
 
 
 def _shared_names(attempt: Attempt, later: list[Attempt]) -> set[str]:

@@ -21,7 +21,7 @@ from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.footprint import footprint
+from autograder.sandbox.footprint import Reader
 from autograder.sandbox.seeding import make_repeatable, set_global_state
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents, still_holds
@@ -189,9 +189,9 @@ class _Server:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
 
     def _footprints(self, reply: Reply, *wanted: tuple[list[str], bool, list[int]]) -> None:
-        scope, home = self._shell.user_ns, self._scratch
+        scope, reader = self._shell.user_ns, Reader(self._scratch)
         reply.value = [
-            footprint(scope, names, home, is_seeded, map(self._objects.get, handles))
+            reader.footprint(scope, names, is_seeded, map(self._objects.get, handles))
             for names, is_seeded, handles in wanted
         ]
 

@@ -51,6 +51,8 @@ class LearnerShell(InteractiveShell):
                 self.magics_manager.magics[kind][name] = lambda *_: None
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
         self.display_formatter.active_types = ["text/plain"]
+        # It would report, with the instructor's path, that it cannot save its list of fonts.
+        logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
         _stub_colab()
 
     def system(self, cmd: str) -> None:
@@ -68,23 +70,22 @@ class LearnerShell(InteractiveShell):
 
     def warm_up(self) -> None:
         """Does once, before any fork, the work that every notebook would repeat."""
+        self.outputs.keep = True
         self.execute("%matplotlib inline\n[1.0]", -1)
         if "matplotlib.pyplot" in sys.modules:
-            self.outputs.keep = True
             pyplot = sys.modules["matplotlib.pyplot"]
             pyplot.subplots(layout="constrained")[1].semilogy([1, 100], label="x")
             pyplot.legend()
             self.show_figures()
             self.outputs.take()
-            # Matplotlib searches for each of its maths fonts afresh at each size.
+            # Matplotlib searches for each of its maths fonts afresh at each size, unless it has
+            # typeset the same text before.
             for size in _USUAL_FONT_SIZES:
                 with pyplot.rc_context({"font.size": size}):
-                    sys.modules["matplotlib.textpath"].TextPath((0, 0), "x $x$")
+                    sys.modules["matplotlib.textpath"].TextPath((0, 0), f"x ${size}$")
 
     def take_over_streams(self) -> None:
         sys.stdout = sys.stderr = self.outputs
-        # It would report, with the instructor's path, that it cannot save its list of fonts.
-        logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
         builtins.input = _no_input
         builtins.get_ipython = self.get_ipython  # type: ignore[attr-defined]
 

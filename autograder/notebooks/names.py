@@ -18,6 +18,11 @@ _LOOSE_BINDING = re.compile(
     re.MULTILINE,
 )
 _WORD = re.compile(r"\w+")
+_NAMING = frozenset(
+    dis.opmap[f"{verb}_{scope}"]
+    for verb in ("LOAD", "STORE", "DELETE")
+    for scope in ("NAME", "GLOBAL")
+)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -140,7 +145,7 @@ def _parse(source: str) -> ast.Module:
 def _statement(node: ast.stmt) -> Statement:
     # The compiler has already worked out every scope, so ask the bytecode.
     code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
-    outer, inner = _operands([code]), _operands(nested_code(code))
+    outer, inner = operands([code]), operands(nested_code(code))
     return Statement(
         node,
         reads_now=frozenset(outer["LOAD_NAME"] | outer["LOAD_GLOBAL"]),
@@ -158,13 +163,17 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from nested_code(constant)
 
 
-def _operands(codes: Iterable[CodeType]) -> defaultdict[str, set[str]]:
-    """The names that each kind of instruction uses."""
+def operands(codes: Iterable[CodeType]) -> defaultdict[str, set[str]]:
+    """The variables that each kind of instruction names. `dis` would take far longer."""
     names = defaultdict(set)
     for code in codes:
-        for instruction in dis.get_instructions(code):
-            if instruction.opcode in dis.hasname:
-                names[instruction.opname].add(instruction.argval)
+        high_bits = 0
+        for operation, low_bits in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+            if operation in _NAMING:
+                kind = dis.opname[operation]
+                names[kind].add(code.co_names[(high_bits | low_bits) >> (kind == "LOAD_GLOBAL")])
+            if operation:  # most are 0, the interpreter's caches
+                high_bits = (high_bits | low_bits) << 8 if operation == dis.EXTENDED_ARG else 0
     return names
 
 

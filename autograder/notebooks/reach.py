@@ -29,12 +29,14 @@ class Reach:
         self._answer_reads: set[str] = set()
         self._stateful_objects: set[str] = set()
         self._solution_imports: set[str] = set()
+        self._checked: set[Statement] = set()  # under the imports so far
 
     def note_answer(self, statement: Statement) -> None:
         self._answer_reads |= statement.reads
 
     def note_import(self, statement: Statement, asked_for: Set[str] = frozenset()) -> None:
         """`asked_for` are the names that only the solution imports."""
+        self._checked.clear()
         self._solution_imports = (self._solution_imports - statement.binds) | asked_for
 
     def note_provided(self, statement: Statement) -> None:
@@ -52,7 +54,9 @@ class Reach:
         reads = owners.with_callees(own_reads)
         if magic := _UNRUN_MAGIC.search(source):
             raise OutOfReach(f"uses `{magic[0].strip()}`, which the judge does not run")
-        for node in (n for s in (*test, *owners.definitions(reads)) for n in ast.walk(s.node)):
+        unchecked = [s for s in (*test, *owners.definitions(reads)) if s not in self._checked]
+        self._checked.update(unchecked)
+        for node in (node for statement in unchecked for node in ast.walk(statement.node)):
             if _watches(node, owners.imported):
                 line = ast.unparse(node).partition("\n")[0][:80]
                 raise OutOfReach(f"uses `{line}`, which cannot reach the learner's process")

@@ -1,7 +1,6 @@
 """A digest of all that some names lead to, which tells whether it has changed in the meantime."""
 
 import contextlib
-import dis
 import functools
 import hashlib
 import marshal
@@ -9,7 +8,8 @@ import pickle
 import random
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from types import (
     CellType,
     CodeType,
@@ -23,9 +23,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.notebooks.names import nested_code
+from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.seeding import global_state
 from autograder.sandbox.surroundings import surroundings
+from autograder.wire.codec import COMMON_SCALARS
 
 UNKNOWN = b""
 # Past these it gives up. They are sizes and not times, so that it does so on any machine.
@@ -34,9 +35,7 @@ _DEEPEST = 5_000  # pickle recurses in C, and a higher limit could overflow the 
 
 _READ_ANY_NAME = frozenset({"eval", "exec", "globals", "get_ipython"})
 _NAME_IN_A_QUERY = re.compile(r"@(\w+)")
-# By how many bits each instruction's argument is shifted from the index of its name.
-_NAME_SHIFTS = {dis.opmap[f"{verb}_GLOBAL"]: verb == "LOAD" for verb in ("LOAD", "STORE", "DELETE")}
-_NAME_SHIFTS[dis.opmap["LOAD_NAME"]] = False
+_USES_OF_GLOBALS = ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME")
 _BOOKKEEPING = ("__slotnames__", "_abc_impl", "__builtins__", "__loader__", "__spec__")
 _PICKLING_HOOKS = {"__reduce__", "__reduce_ex__", "__getstate__", "__getattribute__"}
 _CONTAINER_HOOKS = _PICKLING_HOOKS | {"__iter__", "items"}
@@ -48,31 +47,43 @@ class _OutOfSight(Exception):
     pass
 
 
-def footprint(
-    scope: dict[str, Any],
-    names: Iterable[str],
-    home: str,
-    is_seeded: bool,
-    objects: Iterable[object] = (),
-    opaque: Collection[type] = (),
-    looks_around: bool = True,
-) -> bytes:
-    """`UNKNOWN` if something is too large, or cannot be looked into without running its code.
+@dataclass
+class Reader:
+    """Takes footprints at one moment. `home` holds the notebook's files.
 
-    Functions lead to the globals that they use. Of an object whose type is in `opaque`, it only
-    counts which one it is. `home` holds the notebook's files. The global generators count only if
-    `is_seeded`: until then, one state is as good as another.
+    Of an object whose type is in `opaque`, it only counts which one it is.
     """
-    if sys.getrecursionlimit() > _DEEPEST:
-        return UNKNOWN
-    digest = _Digest()
-    try:
-        around = looks_around and surroundings(home, _MOST_ARRAY_BYTES)
-        streams = is_seeded and global_state()
-        _Walker(digest, home, opaque).dump((_values(scope, names), list(objects), around, streams))
-    except Exception:
-        return UNKNOWN
-    return digest.state.digest()
+
+    home: str
+    opaque: Collection[type] = ()
+    looks_around: bool = True
+
+    def footprint(
+        self,
+        scope: dict[str, Any],
+        names: Iterable[str],
+        is_seeded: bool,
+        objects: Iterable[object] = (),
+    ) -> bytes:
+        """`UNKNOWN` if something is too large, or cannot be looked into without running its code.
+
+        Functions lead to the globals that they use. The global generators count only if
+        `is_seeded`: until then, one state is as good as another.
+        """
+        if sys.getrecursionlimit() > _DEEPEST:
+            return UNKNOWN
+        digest = _Digest()
+        try:
+            streams = is_seeded and global_state()
+            reached = _values(scope, names), list(objects), self._surroundings, streams
+            _Walker(digest, self.home, self.opaque).dump(reached)
+        except Exception:
+            return UNKNOWN
+        return digest.state.digest()
+
+    @functools.cached_property
+    def _surroundings(self) -> object:
+        return self.looks_around and surroundings(self.home, _MOST_ARRAY_BYTES)
 
 
 class _Digest:
@@ -97,6 +108,8 @@ class _Walker(pickle.Pickler):
         self._harmless: set[type] = set()
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value) in COMMON_SCALARS:  # lists of them are slow to pickle NumPy's way
+            return type(value), (COMMON_SCALARS[type(value)](value),)
         parts = None if value is object else self._parts(value)
         # As state, which is written after the object is noted, so that it may lead back to it.
         return NotImplemented if parts is None else (object, (), parts)
@@ -174,14 +187,7 @@ def _instructions(code: CodeType) -> bytes:
     return marshal.dumps(parts, 2)  # later versions record which objects are shared
 
 
-def _global_names(codes: list[CodeType]) -> Iterator[str]:
-    """`dis` would take longer than all the rest."""
-    for code in codes:
-        for text in (one for one in code.co_consts if type(one) is str):
-            yield from _NAME_IN_A_QUERY.findall(text)
-        if len(code.co_names) > 127:  # an index may then take two instructions
-            yield from code.co_names
-            continue
-        for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-            if operation in _NAME_SHIFTS:
-                yield code.co_names[argument >> _NAME_SHIFTS[operation]]
+def _global_names(codes: list[CodeType]) -> set[str]:
+    named = operands(codes)
+    texts = " ".join(one for code in codes for one in code.co_consts if type(one) is str)
+    return set(_NAME_IN_A_QUERY.findall(texts)).union(*(named[kind] for kind in _USES_OF_GLOBALS))

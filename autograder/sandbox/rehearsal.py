@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.notebooks.names import loosely_bound, words
-from autograder.sandbox.footprint import footprint
+from autograder.sandbox.footprint import Reader
 from autograder.wire.codec import comparable, decode, encode
 
 _SOURCE = "def f(x):\n    return [np.sum(x)]"
@@ -22,7 +22,7 @@ def rehearse() -> None:
     exec(_SOURCE, scope)
     for _ in range(_TIMES):
         loosely_bound(_SOURCE), words(_SOURCE)
-        footprint(scope, ["f"], os.getcwd(), is_seeded=False)
+        Reader(os.getcwd()).footprint(scope, ["f"], is_seeded=False)
         rng = np.random.default_rng(0)
         sample = rng.normal(size=(2, 3))
         values = (rng, copy.deepcopy(sample), [sample.mean(), 1], {"x": sample > 0})

@@ -121,7 +121,21 @@ class Ledger:
             self.update(student, **values)
         self.db.commit()
 
-    def record(self, submission: Submission, summary: Summary, work: Work) -> None:
+    def record(self, results: list[tuple[Submission, Summary, Work]]) -> None:
+        for result in results:
+            self._record(*result)
+        self.db.commit()
+
+    def note_published(self, fingerprints: dict[str, str]) -> None:
+        for student, fingerprint in fingerprints.items():
+            self.update(student, published_for=fingerprint)
+        self.db.commit()
+
+    def update(self, student: str, **values: Any) -> None:
+        """Commits nothing."""
+        self.db.execute(_UPDATE_SUBMISSION, self._one(student) | values)
+
+    def _record(self, submission: Submission, summary: Summary, work: Work) -> None:
         is_unsettled = any(notebook.ruling.unsettled for notebook in work.values())
         graded_for = _UNSETTLED * is_unsettled + self._fingerprint(submission)
         student, before = submission.student, submission.summary
@@ -133,18 +147,8 @@ class Ledger:
         self.update(student, graded_for=graded_for, published_for=None, summary=encode(summary))
         row = self._key(student) | {"work": encode(work)}
         self.db.execute(_KEEP_WORK, row)
-        self.db.commit()
         submission.graded_for, submission.published_for = graded_for, None
         submission.summary = summary
-
-    def note_published(self, fingerprints: dict[str, str]) -> None:
-        for student, fingerprint in fingerprints.items():
-            self.update(student, published_for=fingerprint)
-        self.db.commit()
-
-    def update(self, student: str, **values: Any) -> None:
-        """Commits nothing."""
-        self.db.execute(_UPDATE_SUBMISSION, self._one(student) | values)
 
     def _put_aside(self, grade: Any, students: dict[str, str]) -> None:
         found = self.submission(students.get(grade.student.id, ""))

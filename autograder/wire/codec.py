@@ -24,8 +24,8 @@ from autograder.wire import generators
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
 _WORTH_LENDING = 2**15  # bytes
 _NUMPY_VALUES = (np.ndarray, np.generic)
-_COMMON_SCALARS: dict[type, type] = {np.float64: float, np.int64: int, np.bool_: bool}
-_NUMPY_TWINS = {plain: kind for kind, plain in _COMMON_SCALARS.items()}
+COMMON_SCALARS: dict[type, type] = {np.float64: float, np.int64: int, np.bool_: bool}
+_NUMPY_TWINS = {plain: kind for kind, plain in COMMON_SCALARS.items()}
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list, tuple, dict, set)}
 
 # The parts of a value of each type, and how to rebuild it from them. A learner's subclass crosses
@@ -112,8 +112,8 @@ def encode(value: Any, references: References, seen: Seen | None = None, depth: 
         return value
     if (kind is int and abs(value) < 2**63) or (kind is str and value.isascii()):
         return value
-    if kind in _COMMON_SCALARS:
-        return ["number", _COMMON_SCALARS[kind](value)]
+    if kind in COMMON_SCALARS:
+        return ["number", COMMON_SCALARS[kind](value)]
     seen = seen or Seen()
     if id(value) in seen.numbers:
         return ["seen", seen.numbers[id(value)]]
