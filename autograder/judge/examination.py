@@ -14,7 +14,7 @@ from autograder.judge.results import Case, Needs, Ruling, Verdict
 from autograder.judge.sitting import Sitting
 from autograder.judge.waiting import Attempt, begin_waiting, run_hidden_parts
 from autograder.notebooks.names import loosely_bound
-from autograder.notebooks.plan import Test
+from autograder.notebooks.plan import Step, Test
 
 
 class MasterFailed(Exception):
@@ -31,8 +31,7 @@ def examine(case: Case, zygote: socket.socket, root: str) -> Ruling:
     if undecided := [attempt for attempt in attempts[decided:] if not attempt.verdict.limit]:
         with Sitting(case, zygote, root, quiet=True) as second:
             second.fatal_entries = set(first.fatal_entries)
-            stopped = frozenset(a.test.grade_id for a in attempts if a.verdict.limit)
-            replayed = _play(second, case, True, undecided[-1].entry, stopped)
+            replayed = _play(second, case, secret=True, last=undecided[-1].entry)
         ruling.unsettled |= second.unsettled
         final = {attempt.test.grade_id: attempt.verdict for attempt in replayed}
         for attempt in undecided:
@@ -43,9 +42,7 @@ def examine(case: Case, zygote: socket.socket, root: str) -> Ruling:
     return ruling
 
 
-def _play(
-    sitting: Sitting, case: Case, secret: bool, last: int, skipped: frozenset[str] = frozenset()
-) -> list[Attempt]:
+def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt]:
     """Cells and tests in the master's order, up to entry `last`, with one retry of some tests."""
     attempts: list[Attempt] = []
     waiting: list[Attempt] = []
@@ -68,6 +65,7 @@ def _play(
                 entry == end or loosely_bound(case.script.entries[index].source) & tested
             ):
                 sitting.run_entry(index)
+                sitting.catch_up()
         now = sitting.bookmark()
         for attempt in due:
             sitting.return_to(attempt.before)
@@ -86,15 +84,14 @@ def _play(
         if step:
             # Once the master reuses a name, what it holds answers another question.
             retry([a for a in waiting if a.test.learner_names & step.released], index)
-        if entry.is_code and not (step and step.test):
+        is_cell = entry.is_code and not (step and step.test)
+        if is_cell:
             sitting.run_entry(index)
-        if step is None or entry.position is None:
-            continue
-        try:
-            sitting.follow(step, edited=entry.position in case.script.edited)
-        except Exception as error:
-            raise MasterFailed(entry.position, error) from error
-        if step.test and step.test.grade_id not in skipped and index <= last:
+        if step and entry.position is not None:
+            _follow(sitting, step, entry.position, case)
+        if is_cell:
+            sitting.catch_up()
+        if step and step.test and index <= last:
             before = sitting.bookmark()
             verdict = run(step.test)
             attempts.append(Attempt(step.test, index, before, sitting.bookmark(), verdict))
@@ -105,6 +102,15 @@ def _play(
                 begin_waiting(sitting, attempts[-1], case)
     retry(list(waiting), end)
     return attempts
+
+
+def _follow(sitting: Sitting, step: Step, position: int, case: Case) -> None:
+    try:
+        sitting.follow(step, edited=position in case.script.edited)
+    except Exception as error:
+        # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
+        if case.needs is None:
+            raise MasterFailed(position, error) from error
 
 
 def _deserves_retry(attempt: Attempt, case: Case, end: int) -> bool:

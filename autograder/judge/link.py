@@ -13,7 +13,7 @@ from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.scratch import has_more_entries, make_scratch, remove_tree
 from autograder.sandbox.spawning import LEARNER, spawn
 from autograder.wire.channel import WATCH_SECONDS
-from autograder.wire.messages import Briefing, Reply, Request, Verb
+from autograder.wire.messages import Briefing, Reply, Request, State, Stream, Verb
 
 # The process stops itself at the limit, unless it is stuck in compiled code or has caught that.
 _GRACE_SECONDS = 1.0
@@ -58,14 +58,16 @@ class LearnerLink:
         self._began = self._watched = time.monotonic()
         self._cpu_before = self.cpu_seconds = self._cpu()
 
-    def ask(self, verb: Verb, *arguments: Any) -> Reply:
+    def ask(
+        self, verb: Verb, *arguments: Any, streams: Mapping[Stream, State | None] | None = None
+    ) -> Reply:
         if self.lost:
             raise self.lost
         try:
             if not self._ready:
                 self._channel.receive(Reply)
                 self._ready = True
-            self._channel.send(Request(verb, self._step, list(arguments)))
+            self._channel.send(Request(verb, self._step, list(arguments), streams or {}))
             reply = self._channel.receive(Reply)
             if time.monotonic() > self._watched + WATCH_SECONDS:
                 self._watch()

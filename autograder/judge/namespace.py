@@ -19,6 +19,7 @@ class Namespace(dict[str, Any]):
         self.released: set[str] = set()
         self.forwarded = forwarded
         self.in_test = False
+        self.newly_bound: set[str] = set()
 
     def hand_over(self, released: set[str], claimed: set[str]) -> None:
         for name in released:
@@ -46,6 +47,7 @@ class Namespace(dict[str, Any]):
         return True
 
     def __setitem__(self, name: str, value: Any) -> None:
+        self.newly_bound.add(name)
         restores = name in self.released and isinstance(value, Remote)
         reaches_learner = name in self.forwarded and not isinstance(value, ModuleType)
         if self.in_test and (restores or reaches_learner):

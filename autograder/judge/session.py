@@ -2,24 +2,29 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Set
 from types import ModuleType, new_class
 from typing import Any, NoReturn, cast
 
 import numpy as np
 
+from autograder.judge.copies import Copies
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.remote import Remote, RemoteCallable
+from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.limits import LimitPassed
-from autograder.sandbox.seeding import global_state
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import copy_back
+from autograder.wire.generators import keeps_its_stream
 from autograder.wire.messages import Failure, Reply, Verb
 
 _HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__"})
 # Raised inside `all(map(f, inputs))`, these would end the loop early, and the test would pass.
 _CONTROL_FLOW = (StopIteration, StopAsyncIteration)
+# A variable is fetched afresh after each call, and watching it would slow a long loop.
+_WATCHED_FETCHES = 8
 
 
 class Unsupported(BaseException):
@@ -29,41 +34,76 @@ class Unsupported(BaseException):
 class Session:
     """`trouble` outlasts a test's own `except:`, so that swallowing it earns nothing."""
 
-    def __init__(self, link: LearnerLink, judge_names: Mapping[str, Any]) -> None:
+    def __init__(
+        self, link: LearnerLink, judge_names: Mapping[str, Any], streams: SharedStreams
+    ) -> None:
         self.link = link
         self.fetched: dict[str, Any] = {}
-        self.freshly_seeded = False
+        self._streams = streams
+        self._copies = Copies(self, lambda *change: self._value(self.ask("update", *change)))
         self._judge_names = judge_names
         self._remotes: dict[int, Remote] = {}
         self._labels: dict[tuple[int, str], Any] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self.begin_step(None)
 
-    def begin_step(self, allowed_attributes: set[str] | None) -> None:
+    def begin_step(
+        self, allowed_attributes: set[str] | None, changing: Set[str] = frozenset()
+    ) -> None:
         """A test may read only the attributes that it read of the reference's objects.
 
-        Otherwise an object could answer `result.equals(expected)` for itself.
+        Otherwise an object could answer `result.equals(expected)` for itself. `changing` are the
+        variables that the test seems to change in place.
         """
         self.link.begin_step()
         self.fetched.clear()
+        self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble: BaseException | None = None
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
         self._twins = Twins(lambda value: comparable(encode(value, self)))
+        self._fetches: Counter[str] = Counter()
+        self._changing = {*changing, *self._copies.generators}
+        self._copies.stop_watching()
+        self._copies.watch(self._changing)
+
+    def repeat_changes(self) -> None:
+        """Those that the test has made to its copies of variables."""
+        self._copies.repeat_watched()
 
     def end_step(self) -> None:
+        self.repeat_changes()
         self._require_twins_alike(views_only=True)
         if self.trouble:
             raise self.trouble
 
     def fetch(self, name: str) -> Any:
-        if name not in self.fetched:
-            self.fetched[name] = self._value(self.ask("fetch", name))
-        return self.fetched[name]
+        if name in self.fetched:
+            return self.fetched[name]
+        self.repeat_changes()
+        self._copies.forget(name)
+        # After a failure the two sides may not have numbered alike.
+        earlier, self._fetched_together = self._fetched_together, None
+        reply, seen = self.ask("fetch", name, earlier is None), earlier or Seen()
+        value = self.fetched[name] = self._value(reply, seen)
+        self._fetched_together = seen
+        self._copies.note(name, seen)
+        self._fetches[name] += 1
+        if name in self._changing or self._fetches[name] <= _WATCHED_FETCHES:
+            self._copies.watch([name])
+        if reply.is_view:
+            self._twins.watch((a for a in seen.objects if type(a) is np.ndarray), is_view=True)
+        return value
 
     def bind(self, name: str, value: object) -> None:
         self.fetched.pop(name, None)
-        self._value(self.ask("bind", name, encode(value, self)))
+        self._copies.forget(name)
+        self._value(self.ask("bind", name, encode(value, self, seen := Seen())))
+        self._copies.note(name, seen)
+        if keeps_its_stream(value):
+            self._copies.generators[name] = value
+            self._changing.add(name)
+        self._copies.watch(self._changing & {name})
 
     def holds(self, name: str, value: object) -> bool:
         return self._value(self.ask("holds", name, encode(value, self))) is True
@@ -73,9 +113,10 @@ class Session:
         self._value(self.ask("unbind", name))
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self.repeat_changes()
+        self._copies.stop_watching(but=self._changing)
+        self._fetched_together = None
         self.fetched = {name: v for name, v in self.fetched.items() if isinstance(v, Remote)}
-        state = global_state() if self.freshly_seeded else None
-        self.freshly_seeded = False
         seen = Seen(lends=True)
         trees = [encode(one, self, seen) for one in (*args, *kwargs.values())]
         given = list(seen.objects)
@@ -83,12 +124,14 @@ class Session:
         self._twins.forget(given)  # they are sent afresh
         self._require_twins_alike()
         is_heard = sys.stdout is not sys.__stdout__
-        reply = self.ask("call", target._handle, trees, list(kwargs), encode(state, self), is_heard)
+        reply = self.ask("call", target._handle, trees, list(kwargs), is_heard)
         if reply.printed:
             sys.stdout.write(reply.printed)
-        for one, contents in zip(given, reply.changed_arguments, strict=False):
-            if contents is not None:
-                copy_back(one, self._decoded(contents, seen, decode_contents))
+        pairs = zip(given, reply.changed_arguments, strict=False)
+        changes = [(one, contents) for one, contents in pairs if contents is not None]
+        for one, contents in changes:
+            copy_back(one, self._decoded(contents, seen, decode_contents))
+        self._copies.repeat([one for one, _ in changes])
         value = self._value(reply, seen)
         kept = set(reply.kept)
         self._twins.watch(one for number, one in enumerate(seen.objects) if number in kept)
@@ -102,6 +145,7 @@ class Session:
         if allowed is not None and name not in allowed and name not in _HARMLESS_ATTRIBUTES:
             self.refuse(f"`.{name}` of a {target._kind} object, where it expects plain data")
         if name not in _HARMLESS_ATTRIBUTES:
+            self.repeat_changes()
             self._require_twins_alike()
             seen = Seen()
             value = self._value(self.ask("getattr", target._handle, name), seen)
@@ -139,13 +183,29 @@ class Session:
     def refuse(self, operation: str) -> NoReturn:
         self._fail(Unsupported(f"the test needs {operation}, which cannot cross to the judge"))
 
+    @property
+    def shares_generators(self) -> bool:
+        return bool(self._streams.names or self._copies.generators)
+
     def ask(self, verb: Verb, *arguments: Any) -> Reply:
         try:
-            reply = self.link.ask(verb, *arguments)
+            reply = self._exchange(verb, *arguments)
             while reply.callback:
-                reply = self.link.ask("resume", *self._call_back(*reply.callback))
+                reply = self._exchange("resume", *self._call_back(*reply.callback))
         except LearnerLost as lost:
             self._fail(lost)
+        return reply
+
+    def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
+        """The judge catches up with a cell by "report", once it has run its own part of it."""
+        if not self.shares_generators or verb not in ("run", "report", "call", "resume"):
+            return self.link.ask(verb, *arguments)
+        streams = dict.fromkeys(self._streams.names) if verb == "report" else self._streams.offer()
+        reply = self.link.ask(verb, *arguments, streams=streams)
+        if verb != "run":
+            self._streams.catch_up(reply.streams)
+            for name in self._copies.generators.keys() & reply.generators.keys():
+                self._copies.catch_up(name, self._decoded(reply.generators[name]))
         return reply
 
     def refer(self, value: object) -> list[Any]:
@@ -176,7 +236,9 @@ class Session:
         """The learner may call a function that a test gave it, and do nothing else with it."""
         try:
             args, kwargs = self._decoded(tree)
-            return "", encode(self._callbacks[handle](*args, **kwargs), self)
+            value = self._callbacks[handle](*args, **kwargs)
+            self.repeat_changes()
+            return "", encode(value, self)
         except Exception as error:
             known = next(k for k in type(error).__mro__ if k.__module__ == "builtins")
             return known.__name__, str(error)

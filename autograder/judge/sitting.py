@@ -4,15 +4,12 @@ import contextlib
 import io
 import marshal
 import os
-import random
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
-
-import numpy as np
 
 from autograder import limits
 from autograder.judge import verdicts
@@ -21,15 +18,15 @@ from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
+from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
-from autograder.wire.messages import Verb
+from autograder.wire.messages import Reply, Verb
 
 _SEED = 2
-_seed_numpy = np.random.seed
 
 
 @dataclass
@@ -59,15 +56,16 @@ class Sitting:
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
         own_code = case.script.own_code
-        self._is_seeded = "random.seed" in own_code
+        self._learner_seeds = "random.seed" in own_code
         self._borrowed = words(own_code) - loosely_bound(own_code)
-        self._names.session = Session(self._start_learner(), self._names)
+        link = self._start_learner()
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
         make_repeatable(_SEED)
-        self._share_seeds()
+        self.streams = SharedStreams()
+        self._names.session = Session(link, self._names, self.streams)
 
     def __enter__(self) -> Self:
         return self
@@ -88,9 +86,8 @@ class Sitting:
         self._session.begin_step(None)
         try:
             quiet = self._quiet or self._output_room <= 0
-            reply = self._session.ask(
-                "run", index, source, quiet, self._case.compiled.get(index, b"")
-            )
+            code = self._case.compiled.get(index, b"")
+            reply = self._session.ask("run", index, source, quiet, code)
         except (LearnerLost, Unsupported) as trouble:
             self.fatal_entries.add(index)
             self.runs[index] = CellRun(error="Stopped", message=str(trouble))
@@ -112,14 +109,18 @@ class Sitting:
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
 
     def follow(self, step: Step, edited: bool) -> None:
-        """The judge's part of a cell that is not a test. An error here is the master's."""
+        """The judge's part of a cell that is not a test. Raises what that raises."""
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
             self._evaluate(step.provided)
-            self._session.freshly_seeded = False  # the learner ran the same cell
             if not edited:
-                # A learner's extra random draws must not leave the two with different data.
+                # Unseeded random draws must not leave the two with different data.
                 self._offer(step.shared)
+
+    def catch_up(self) -> None:
+        """With what a cell drew from the shared generators, beyond the judge's part of it."""
+        if self._session.shares_generators:
+            self.enquire("report")
 
     def run_test(self, test: Test, code: Code, hidden: bool) -> Verdict:
         if limit := self._exhausted():
@@ -128,14 +129,19 @@ class Sitting:
             doubt = f"the learner changed the provided `{changed}`, which the test checks"
             return Verdict(hidden=hidden, doubt=doubt)
         needs = self._case.needs
-        self._session.begin_step(None if needs is None else needs[test.grade_id].attributes)
+        allowed = None if needs is None else needs[test.grade_id].attributes
+        self._session.begin_step(allowed, test.changing)
         try:
             with (
                 contextlib.redirect_stderr(io.StringIO()) as complaints,
                 refusing_patches(self._case, test, self._names),
                 self._testing(),
             ):
-                value = self._evaluate(code)
+                try:
+                    value = self._evaluate(code)
+                except Exception:
+                    self._session.repeat_changes()  # in a notebook they outlast a failure
+                    raise
                 self._session.end_step()
                 # nbgrader's rule, which some tests rely on to fail.
                 if complaints.getvalue():
@@ -152,19 +158,22 @@ class Sitting:
         """In a notebook, later cells can use what a visible test imported or defined."""
         if test.visible_imports and not self._exhausted():
             self._do_and_record(lambda: self._session.ask("run", -1, test.visible_imports, True))
-        self._offer(test.visible_names & self._borrowed)
+        wanted = (test.visible_names & self._borrowed) | test.read_by_cells
+        # It may have failed before it bound a name, and the judge's value may be an old one.
+        self._offer(wanted & (self._names.newly_bound | test.reads))
 
     def bookmark(self) -> Bookmark:
         names = self._names
-        return Bookmark(dict(names), names.claimed, names.released, self._is_seeded)
+        is_seeded = self._learner_seeds or self.streams.seedings > 0
+        return Bookmark(dict(names), names.claimed, names.released, is_seeded)
 
-    def enquire(self, verb: Verb, *arguments: Any) -> object:
-        """Asks the learner's process outside any test. None if it cannot answer."""
+    def enquire(self, verb: Verb, *arguments: Any) -> Reply:
+        """Asks the learner's process outside any test. The reply is empty if it cannot answer."""
         if not self._exhausted():
             self._session.begin_step(None)
             with contextlib.suppress(LearnerLost, Unsupported):
-                return self._session.ask(verb, *arguments).value
-        return None
+                return self._session.ask(verb, *arguments)
+        return Reply()
 
     def return_to(self, bookmark: Bookmark) -> None:
         self._names.clear()
@@ -206,19 +215,22 @@ class Sitting:
             self._restarts += 1
             self._cpu_of_lost_learners += link.cpu_seconds
             link.close()
-            self._names.session = Session(self._start_learner(), self._names)
+            self._names.session = Session(self._start_learner(), self._names, self.streams)
             self._replay()
 
     def _replay(self) -> None:
+        # Its cells draw from its own generators, as they did the first time.
+        shared, self.streams.names = self.streams.names, set()
         for action in list(self._history):
             self._session.begin_step(None)
             try:
                 action()
             except LearnerLost:
                 self._history.remove(action)
-                return
+                break
             except (Exception, Unsupported, LimitPassed):
                 continue
+        self.streams.names = shared
 
     def _evaluate(self, code: Code) -> object:
         try:
@@ -239,20 +251,9 @@ class Sitting:
         signal.signal(signal.SIGPROF, out_of_time)
         signal.setitimer(signal.ITIMER_PROF, self._case.limits.cell_seconds, 1)
         self._names.in_test = True
+        self._names.newly_bound.clear()
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
             self._names.in_test = False
-
-    def _share_seeds(self) -> None:
-        """A test that seeds a global generator expects the learner's next call to draw from it."""
-
-        def sharing(seed: Callable[..., None]) -> Callable[..., None]:
-            def seed_both(*args: Any, **kwargs: Any) -> None:
-                seed(*args, **kwargs)
-                self._session.freshly_seeded = self._is_seeded = True
-
-            return seed_both
-
-        random.seed, np.random.seed = sharing(random.seed), sharing(_seed_numpy)

@@ -39,19 +39,19 @@ def run_hidden_parts(sitting: Sitting, attempts: list[Attempt], case: Case) -> i
     """Returns how many tests are decided. One that is not may change what the later ones see."""
     ready = _undisturbed(sitting, [a for a in attempts if a.learner_footprint != UNKNOWN])
     for number, attempt in enumerate(attempts):
-        test, verdict, later = attempt.test, attempt.verdict, attempts[number + 1 :]
+        test, verdict, is_last = attempt.test, attempt.verdict, attempt is attempts[-1]
         if test.whole is None or verdict.limit or (_may_wait(test, case) and not verdict.passed):
             continue
         own_footprint = _own_footprint(sitting, test.reads, attempt.after, case)
         if attempt not in ready or not _are_alike(own_footprint, attempt.own_footprint):
             return number
-        shared = _shared_names(attempt, later)
-        before = _own_footprint(sitting, shared, attempt.after, case)
+        before = not is_last and _effects(sitting, attempt, case)
         if not _decide(sitting, attempt, case):
             return number
         # In a notebook, what a hidden part changes is there for the tests after it.
-        if later and not (
-            _are_alike(before, _own_footprint(sitting, shared, attempt.after, case))
+        if before and not (
+            before[0] != UNKNOWN
+            and before == _effects(sitting, attempt, case)
             and _undisturbed(sitting, [attempt])
         ):
             return number + 1
@@ -82,7 +82,7 @@ def _learner_footprints(sitting: Sitting, attempts: list[Attempt]) -> list[bytes
         held: list[Any] = [attempt.after.names.get(name) for name in sorted(attempt.test.reads)]
         handles = [one._handle for one in held if is_a(one, Remote)]
         wanted.append((list(attempt.test.learner_names), attempt.after.is_seeded, handles))
-    found = wanted and sitting.enquire("footprints", *wanted)
+    found = sitting.enquire("footprints", *wanted).value if wanted else []
     return found if type(found) is list and len(found) == len(wanted) else [UNKNOWN] * len(wanted)
 
 
@@ -96,15 +96,10 @@ def _own_footprint(sitting: Sitting, names: set[str], bookmark: Bookmark, case: 
     return UNKNOWN
 
 
-def _shared_names(attempt: Attempt, later: list[Attempt]) -> set[str]:
-    """Those of the values that a test uses which it did not make, or which a later test uses."""
-    names = attempt.after.names
-    return {
-        name
-        for other in (attempt, *later)
-        for name in other.test.inherits & attempt.test.reads & names.keys()
-        if other.before.names.get(name) is names[name]
-    }
+def _effects(sitting: Sitting, attempt: Attempt, case: Case) -> tuple[bytes, int]:
+    """What, in the judge, a hidden part could change for the cells after it."""
+    data = _own_footprint(sitting, attempt.test.shares, attempt.after, case)
+    return data, sitting.streams.seedings
 
 
 def _decide(sitting: Sitting, attempt: Attempt, case: Case) -> bool:

@@ -22,10 +22,21 @@ from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.footprint import Reader
-from autograder.sandbox.seeding import make_repeatable, set_global_state
+from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.channel import Channel
-from autograder.wire.codec import Seen, comparable, decode, encode, encode_contents, still_holds
-from autograder.wire.messages import Briefing, Failure, Reply, Request
+from autograder.wire.codec import (
+    Seen,
+    comparable,
+    decode,
+    decode_contents,
+    encode,
+    encode_contents,
+    still_holds,
+)
+from autograder.wire.copy_back import copy_back
+from autograder.wire.generators import keeps_its_stream
+from autograder.wire.messages import Briefing, Failure, Reply, Request, Stream
+from autograder.wire.streams import set_states, states
 
 _SEED = 1
 _LONGEST_MESSAGE = 2_000
@@ -74,21 +85,36 @@ class _Server:
         self._limits, self._scratch = briefing.limits, briefing.scratch
         self._objects: dict[int, object] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._copied: dict[str, Seen] = {}  # by name, the values of which the judge has a copy
+        self._fetched_together = Seen()
+        self._generators: dict[str, object] = {}
+        self._streams: list[Stream] = []
         self._step = -1
         self._deadline = 0.0
         signal.signal(signal.SIGPROF, self._out_of_time)
 
     def answer_until_resumed(self) -> Request:
-        while (request := self._channel.receive(Request)).verb != "resume":
+        while (request := self._receive()).verb != "resume":
             if request.step != self._step:
                 self._step, self._shell.outputs.printed = request.step, 0
                 self._deadline = time.process_time() + self._limits.cell_seconds
             reply = self._answer(request)
             try:
-                self._channel.send(reply)
+                self._send(reply)
             except (LimitPassed, MemoryError) as error:
-                self._channel.send(Reply(failure=self._failure(error)))
+                self._send(Reply(failure=self._failure(error)))
         return request
+
+    def _receive(self) -> Request:
+        request = self._channel.receive(Request)
+        set_states(request.streams)
+        self._streams = list(request.streams)
+        return request
+
+    def _send(self, reply: Reply) -> None:
+        reply.streams = states(self._streams)
+        reply.generators = {name: encode(rng, self) for name, rng in self._generators.items()}
+        self._channel.send(reply)
 
     def _answer(self, request: Request) -> Reply:
         reply = Reply()
@@ -119,15 +145,30 @@ class _Server:
         finally:
             self._shell.show_figures()
 
-    def _fetch(self, reply: Reply, name: str) -> None:
+    def _fetch(self, reply: Reply, name: str, is_first: bool) -> None:
         if name not in self._shell.user_ns:
             raise NameError(f"name {name!r} is not defined")
-        reply.value = encode(self._shell.user_ns[name], self)
+        value = self._shell.user_ns[name]
+        seen = self._fetched_together = Seen() if is_first else self._fetched_together
+        reply.is_view = id(value) not in seen.numbers and _is_view(value, seen.objects)
+        reply.value = encode(value, self, seen)
+        self._copied[name] = seen.without_trees()
 
     def _bind(self, reply: Reply, name: str, tree: Any) -> None:
+        scope = self._shell.user_ns
         # An equal value is left alone, since other names may refer to it.
-        if name not in self._shell.user_ns or not self._same(self._shell.user_ns[name], tree):
-            self._shell.user_ns[name] = decode(tree, self)
+        if name not in scope or not self._same(scope[name], tree, seen := Seen()):
+            scope[name] = decode(tree, self, seen := Seen())
+        self._copied[name] = seen.without_trees()
+        if keeps_its_stream(scope[name]):
+            self._generators[name] = scope[name]
+
+    def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:
+        seen = self._copied[name]
+        copy_back(seen.objects[number], decode_contents(contents, self, seen))
+
+    def _report(self, reply: Reply) -> None:
+        """Every reply has the state of the generators."""
 
     def _holds(self, reply: Reply, name: str, tree: Any) -> None:
         reply.value = self._same(self._shell.user_ns.get(name), tree)
@@ -143,12 +184,9 @@ class _Server:
         handle: int,
         trees: list[Any],
         keywords: list[str],
-        random_state: Any,
         is_heard: bool,
     ) -> None:
         """The last of `trees` are the values of `keywords`."""
-        if random_state is not None:
-            set_global_state(decode(random_state, self))
         seen = Seen()
         arguments = [decode(tree, self, seen) for tree in trees]
         split = len(arguments) - len(keywords)
@@ -201,8 +239,8 @@ class _Server:
         now = encode_contents(value, self, seen)
         return None if comparable(now) == before else now
 
-    def _same(self, value: object, tree: Any) -> bool:
-        return comparable(encode(value, self)) == comparable(tree)
+    def _same(self, value: object, tree: Any, seen: Seen | None = None) -> bool:
+        return comparable(encode(value, self, seen)) == comparable(tree)
 
     def refer(self, value: object) -> list[Any]:
         for handle, callback in self._callbacks.items():
@@ -223,7 +261,7 @@ class _Server:
             tree = encode((args, kwargs), self)
             keep = self._shell.outputs.keep
             self._set_timer(running=False)
-            self._channel.send(Reply(callback=(handle, tree)))
+            self._send(Reply(callback=(handle, tree)))
             raised, value = self.answer_until_resumed().arguments
             self._shell.outputs.keep = keep
             self._set_timer(running=True)

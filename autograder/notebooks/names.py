@@ -1,12 +1,14 @@
 """Which global names a piece of code reads, binds and changes."""
 
 import ast
+import copy
 import dis
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from types import CodeType
+from typing import Any
 
 _WRAPPING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _OTHER_MAGIC = re.compile(r"^([ \t]*)[%!](?![= ]).*$", re.MULTILINE)
@@ -65,12 +67,35 @@ def assertions(statement: Statement) -> list[Statement]:
     return []
 
 
+def rebound_when_called(definition: Statement) -> set[str]:
+    return union(node.names for node in ast.walk(definition.node) if isinstance(node, ast.Global))
+
+
 def changed_when_called(definition: Statement) -> set[str]:
     """The globals that a function rebinds, or changes in place."""
     inner = [node for node in ast.walk(definition.node) if isinstance(node, ast.stmt)]
-    declared = {name for node in inner if isinstance(node, ast.Global) for name in node.names}
     changed = {name for node in inner for name in _changed_in_place(node)}
-    return declared | (changed & definition.reads_later)
+    return rebound_when_called(definition) | (changed & definition.reads_later)
+
+
+def changed_under_any_name(found: list[Statement]) -> set[str]:
+    """What statements seem to change in place, and the variables that those are parts of."""
+    names = union(changed_when_called(s) if s.is_definition else s.changes for s in found)
+    wholes: dict[str, set[str]] = defaultdict(set)
+    for node in (node for statement in found for node in ast.walk(statement.node)):
+        match node:
+            case (
+                ast.AugAssign(target=ast.Name(id=name))
+                | ast.Attribute(value=ast.Name(id=name), attr="pop" | "popleft" | "popitem")
+                | ast.Call(func=ast.Attribute(attr="shuffle"), args=[ast.Name(id=name)])
+            ):
+                names.add(name)
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=source)
+                | ast.For(target=ast.Name(id=name), iter=source)
+            ):
+                wholes[name].update(_variable_of(source))
+    return names | union(wholes[name] for name in names)
 
 
 def has_changing_state(definition: Statement) -> bool:
@@ -80,21 +105,30 @@ def has_changing_state(definition: Statement) -> bool:
     return any("self" in _changed_in_place(line) for method in methods for line in method.body)
 
 
-def read_before_bound(found: list[Statement]) -> set[str]:
-    names: set[str] = set()
-    for statement in reversed(found):
-        match statement.node:
-            case ast.Assign():
-                names = (names - statement.binds) | statement.reads
-            case ast.For(target=target, iter=items):
-                names = (names | statement.reads) - _names_in(target) | _names_in(items)
-            case _:
-                names |= statement.reads
-    return names
+def read_before_bound(
+    found: Iterable[Statement], with_callees: Callable[[Set[str]], set[str]]
+) -> set[str]:
+    """The names whose earlier values these statements may use. It errs towards too many."""
 
+    def scan(statement: Statement, bound: set[str], reads: Set[str]) -> Iterator[str]:
+        node = statement.node
+        if not isinstance(node, ast.For | ast.While | ast.If | ast.With):
+            yield from with_callees(reads) - bound
+            if not isinstance(node, ast.Try | ast.TryStar | ast.Match):
+                bound |= statement.binds
+            return
+        head: Any = copy.copy(node)
+        head.body, head.orelse = [ast.copy_location(ast.Pass(), node)], []
+        opening = _statement(head)
+        yield from with_callees(opening.reads) - bound
+        for block in (node.body, getattr(node, "orelse", [])):
+            inside = bound | opening.binds  # a copy, since the block may not run
+            for inner in (_statement(line, in_loop=True) for line in block):  # it may be `break`
+                yield from scan(inner, inside, inner.reads)
 
-def _names_in(node: ast.AST) -> set[str]:
-    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    bound: set[str] = set()
+    # `with_callees` knows what the functions at the top level read, once they are called.
+    return union(scan(s, bound, s.reads_now if s.is_definition else s.reads) for s in found)
 
 
 def imported_modules(node: ast.AST) -> list[str]:
@@ -142,9 +176,11 @@ def _parse(source: str) -> ast.Module:
         return ast.parse(_OTHER_MAGIC.sub(r"\1pass", _WRAPPING_MAGIC.sub(r"\1", source)))
 
 
-def _statement(node: ast.stmt) -> Statement:
+def _statement(node: ast.stmt, in_loop: bool = False) -> Statement:
     # The compiler has already worked out every scope, so ask the bytecode.
-    code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
+    always = ast.copy_location(ast.Constant(True), node)
+    compiled = ast.copy_location(ast.While(always, [node], []), node) if in_loop else node
+    code = compile(ast.Module([compiled], []), "<cell>", "exec", dont_inherit=True)
     outer, inner = operands([code]), operands(nested_code(code))
     return Statement(
         node,
@@ -187,9 +223,13 @@ def _changed_in_place(node: ast.AST) -> Iterator[str]:
     elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         method = node.value.func
         target = method.value if isinstance(method, ast.Attribute) else None
-    while isinstance(target, ast.Attribute | ast.Subscript):
-        target = target.value
-    if isinstance(target, ast.Name):
-        yield target.id
+    yield from _variable_of(target)
     for child in ast.iter_child_nodes(node):
         yield from _changed_in_place(child)
+
+
+def _variable_of(part: ast.expr | None) -> Iterator[str]:
+    while isinstance(part, ast.Attribute | ast.Subscript):
+        part = part.value
+    if isinstance(part, ast.Name):
+        yield part.id

@@ -20,12 +20,14 @@ class Test(Struct):
     whole: Code | None  # None when nothing is hidden
     hidden_tail: Code | None  # the hidden part, if it can wait until all visible work is done
     reads: set[str]  # itself, or through provided functions
-    inherits: set[str]  # those that it may read before it binds them
     learner_names: set[str]
     visible_imports: str
     visible_names: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
     guarded_names: set[str]  # provided data that it checks without using the learner's names
+    changing: set[str]  # what it seems to change in place, directly or under another name
+    shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
+    read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
 
 
 class Step(Struct):

@@ -9,8 +9,10 @@ from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
     assertions,
+    changed_under_any_name,
     imported_modules,
     read_before_bound,
+    rebound_when_called,
     statements,
     union,
 )
@@ -40,7 +42,9 @@ class _Planner:
         self.steps: list[Step] = []
         self.owners = Ownership()
         self.reach = Reach(self.owners)
-        self.bound_in_secret: set[str] = set()
+        self.inherited: dict[int, set[str]] = {}
+        self.test_writes: dict[int, set[str]] = {}
+        self.hidden_binds: dict[int, set[str]] = {}
         self.editable_origin: dict[str, int] = {}
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
@@ -63,6 +67,7 @@ class _Planner:
             self._add_answer(whole, visible)
         else:
             self._add_provided(whole, editable=cell.role is Role.OPEN)
+        self.inherited[len(self.steps) - 1] = read_before_bound(whole, self.owners.with_callees)
 
     def _add_answer(self, whole: list[Statement], visible: list[Statement]) -> None:
         handed_out = {ast.dump(statement.node) for statement in visible}
@@ -118,36 +123,38 @@ class _Planner:
         reads = union(statement.reads for statement in whole)
         self.owners.give_test(whole)
         self.provided_data -= binds
-        reads = self.test_reads[len(self.steps) - 1] = self.owners.with_callees(reads)
+        position = len(self.steps) - 1
+        reads = self.test_reads[position] = self.owners.with_callees(reads)
         self.reach.require(cell.source, whole)
-        leans_on_secrets = (reads & self.bound_in_secret) - binds
 
         dumps = [[ast.dump(statement.node) for statement in part] for part in (whole, visible)]
         is_tail = dumps[0][: len(visible)] == dumps[1]
         hidden = whole[len(visible) :] if is_tail else whole
-        bound_in_secret = union(statement.binds for statement in hidden)
-        self.bound_in_secret |= bound_in_secret
+        called = self.owners.definitions(self.owners.with_callees(union(s.reads for s in hidden)))
+        self.test_writes[position] = binds
+        self.hidden_binds[position] = union(
+            [*(s.binds for s in hidden), *map(rebound_when_called, called)]
+        )
         # As in a notebook, a final semicolon silences the last value.
         valued = not cell.source.rstrip().endswith(";")
-        has_secrets = bool(hidden or leans_on_secrets)
-        can_wait = bool(hidden) and is_tail and not leans_on_secrets
         self.steps[-1].claimed = binds - self.owners.learner
         self.steps[-1].test = Test(
             grade_id=cell.grade_id,
             points=cell.points,
             visible_source=cell.released,
-            visible=_compiled(visible, valued and not has_secrets),
-            whole=_compiled(whole, valued) if has_secrets else None,
-            hidden_tail=_compiled(hidden, valued) if can_wait else None,
+            visible=_compiled(visible, valued and not hidden),
+            whole=_compiled(whole, valued) if hidden else None,
+            hidden_tail=_compiled(hidden, valued) if hidden and is_tail else None,
             reads=reads,
-            inherits=self.owners.with_callees(read_before_bound(whole)),
             learner_names=self.owners.learner_names(reads),
             visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
-            visible_names=union(s.binds for s in visible if not s.is_import) - bound_in_secret,
+            visible_names=union(s.binds for s in visible if not s.is_import),
             editable_cells={
                 self.editable_origin[name]
                 for name in reads & self.owners.judge & self.editable_origin.keys()
             },
+            changing=changed_under_any_name(whole + self.owners.definitions(reads))
+            - self.owners.imported,
             guarded_names=self._guarded_names(whole, binds),
         )
 
@@ -158,7 +165,22 @@ class _Planner:
         ]
         return union(alone) & self.provided_data & self.owners.judge
 
+    def _note_what_outlives_each_test(self) -> None:
+        by_tests: set[str] = set()
+        by_cells: set[str] = set()
+        for position, inherited in reversed(self.inherited.items()):
+            if not (test := self.steps[position].test):
+                by_cells |= inherited
+                continue
+            later = by_tests | by_cells | self.forwarded
+            test.shares = inherited | (self.test_writes[position] & later)
+            test.read_by_cells = self.test_writes[position] & by_cells
+            if self.hidden_binds[position] & later:
+                test.hidden_tail = None
+            by_tests |= inherited
+
     def finish(self) -> Plan:
+        self._note_what_outlives_each_test()
         # Backwards, so that the judge runs only the provided cells that some test needs.
         needed: set[str] = set()
         for position in reversed(range(len(self.steps))):

@@ -52,7 +52,8 @@ def prove_confinement(nursery: Nursery, secret_files: list[str]) -> None:
         with LearnerLink(nursery.control, nursery.root, {}, Limits()) as learner:
             try:
                 failure = learner.ask("run", 0, source, True).failure
-                report = failure or learner.ask("fetch", "report").value
+                found = learner.ask("fetch", "report", True)
+                failure, report = failure or found.failure, found.value
             except BaseException as error:
                 if isinstance(error, KeyboardInterrupt):
                     raise

@@ -24,8 +24,3 @@ def make_repeatable(seed: int) -> None:
 
 def global_state() -> Any:
     return random.getstate(), np.random.get_state()  # noqa: NPY002
-
-
-def set_global_state(state: Any) -> None:
-    random.setstate(state[0])
-    np.random.set_state(state[1])  # noqa: NPY002

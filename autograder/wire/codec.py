@@ -13,7 +13,7 @@ import zoneinfo
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import msgspec
 import numpy as np
@@ -104,6 +104,11 @@ class Seen:
             self.objects.append(value)
             if tree[0] == "array":
                 self.arrays[id(value)] = tree
+
+    def without_trees(self) -> Self:
+        """For keeping: they are as large as the arrays."""
+        self.arrays.clear()
+        return self
 
 
 def encode(value: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:

@@ -1,5 +1,6 @@
 """The requests that the judge makes of the learner's process, and the replies."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -18,7 +19,11 @@ Verb = Literal[
     "describe",
     "resume",
     "footprints",
+    "update",
+    "report",
 ]
+Stream = Literal["random", "numpy"]
+State = tuple[bytes, int, float | None]  # a global generator's words, its place, and a spare normal
 
 
 class Briefing(Struct):
@@ -32,6 +37,7 @@ class Request(Struct, array_like=True):
     verb: Verb
     step: int  # the limits on time and output start afresh when this changes
     arguments: list[Any]
+    streams: Mapping[Stream, State | None] = {}  # to set first, unless None, and to report after
 
 
 class Failure(Struct):
@@ -55,4 +61,6 @@ class Reply(Struct, array_like=True):
     callback: tuple[int, Any] | None = None  # not yet a reply: a call to a test's function
     printed: str = ""  # during a call, if the test is listening
     kept: list[int] = []  # by number, the changeable objects that the learner still holds
-    is_view: bool = False  # the value shares its memory with an argument
+    is_view: bool = False  # the value shares its memory with an argument, or another variable
+    streams: dict[Stream, State] = {}
+    generators: dict[str, Any] = {}  # those that the judge has bound, as they are now

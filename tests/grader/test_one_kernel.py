@@ -1,0 +1,121 @@
+"""Names, data and random numbers are shared between cells as they are in one kernel."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from autograder import worker
+from autograder.errors import Refusal
+from autograder.examiner import Examiner
+from autograder.limits import Limits
+from benchmarks.known_answers import reference_answers
+from tests.grader.building import Classroom, answer, check, locked, notebook
+from tests.grader.random_masters import TASKS, random_answers, random_master, score_in_one_kernel
+
+pytestmark = pytest.mark.xdist_group("one_kernel")
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    """Gives each student's verdicts. Every master lies in one folder, to share a warm process."""
+    room = Classroom(tmp_path_factory.mktemp("kernel"))
+
+    def verdicts(master, students, **limits):
+        room.set_master(master)
+        examiner = Examiner(room.source, [], Limits(**limits))
+        examiner.proof = examiner.prove(executor)
+        books = [room.release(**reference_answers(master) | own) for own in students]
+        files = [{"hw.ipynb": json.dumps(book).encode()} for book in books]
+        futures = [examiner.submit(executor, examiner.choose(one, []))["hw"] for one in files]
+        return [list(future.result().verdicts.values()) for future in futures]
+
+    with ThreadPoolExecutor(2) as executor:
+        yield verdicts
+    worker.shut_down()
+
+
+def master_of(*sources):
+    """`f: code` is an answer and `? code` a test, whose hidden part is in «». Others are given."""
+    cells = [locked("imports", "import random\nimport numpy as np")]
+    for number, source in enumerate(sources):
+        if source.startswith("? "):
+            # A test that ended in a number would give that much credit.
+            test = source[2:] + "\npass" * ("«" not in source)
+            test = test.replace("«", "\n### BEGIN HIDDEN TESTS\n")
+            cells.append(check(f"t{number}", test.replace("»", "\npass\n### END HIDDEN TESTS\n")))
+        elif named := re.match(r"(\w): ", source):
+            cells.append(answer(named[1], source[3:]))
+        else:
+            cells.append(locked(f"p{number}", source))
+    return notebook(*cells)
+
+
+F, G = "f: def f(x): return 2 * x", "g: def g(x): return x * x"
+UNSIGNED, STUB = {"g": "def g(x): return x * abs(x)"}, {"f": "def f(x): raise NotImplementedError"}
+MIDDLE, SORTS = "f: def f(v): return sorted(v)[1]", {"f": "def f(v): return v.sort() or v[1]"}
+GUESS = "f: def f(n): return np.random.default_rng(9).integers(0, 2, n)"
+CHANCE = "assert 0.4 < np.mean(np.equal(p, y)) < 0.6"
+BY_NUMPY = {"f": "def f(n): return np.random.randint(0, 2, n)"}
+BY_RNG = {"f": "def f(n): return rng.integers(0, 2, n)"}
+COPY = "f: data = [1]; spare = list(data)"
+ALIAS = {"f": "data = [1]; spare = data"}
+
+# name: (the master's cells, the answers that differ from its own, each test's score)
+CASES = {
+    "own_variable_sorted": (["d: data = [3, 1, 2]", MIDDLE, "? f(data); assert data[0] == 3"], SORTS, [0]),
+    "part_of_a_variable_sorted": (["d: data = ({'a': [3, 1, 2]},)", MIDDLE, "? assert f(data[0]['a']) == 2", "? assert data[0]['a'][0] == 3"], SORTS, [1, 0]),
+    "given_data_sorted": (["xs = [3, 1, 2]", MIDDLE, "? assert f(xs) == 2", "g: g = xs[0]", "? assert g == xs[0]"], SORTS, [1, 1]),
+    "two_names_for_one_list": ([COPY, "? assert spare is not data"], ALIAS, [0]),
+    "changed_by_the_test": ([COPY, "? assert spare == [1]; data.append(2); assert spare == [1]"], ALIAS, [0]),
+    "changed_by_an_earlier_test": ([COPY, "? def spoil(v): v[0] = 5\nspoil(data)", "? assert spare == [1]"], ALIAS, [1, 0]),
+    "given_data_changed_by_the_test": (["stock = {'a': 1}", "f: def f(): return sum(stock.values())", "? stock['b'] = 2; assert f() == 3"], {"f": "total = stock['a']\ndef f(): return total"}, [0]),
+    "given_cell_after_a_failed_test": ([F, "? assert f(1) == 2; xs = [1]", "ys = xs + [3]", G, "? assert g(ys[1]) == 9", "? assert g(2) == 4"], STUB, [0, 0, 1]),
+    "given_cell_broken_by_an_answer": (["row = {'y': 2}", "f: def f(d): return {}", "? assert f(row) == {}", "y = row['y']", "? assert y"], {"f": "def f(d): return d.clear() or d"}, [1, 0]),
+    "hidden_loop_over_a_given_name": ([F, "? assert f(1) == 2«for k in range(5): f(k)»", "k = 2\ndef shown(): return k", G, "? assert g(1) == 1«assert g(3) == 9»"], {"g": "def g(x): return x**k"}, [1, 1]),
+    "rebound_by_a_hidden_part": ([F, "? n = 2; f(n)«n = -5»", G, "? assert g(n) == n * n«n = 7»"], UNSIGNED, [1, 0]),
+    "rebound_by_a_hidden_call": ([F, "? n = 2\ndef spoil():\n    global n; n = -5«spoil()»", G, "? assert g(n) == n * n"], UNSIGNED, [1, 0]),
+    "rebound_only_sometimes": ([F, "? n = 2«n = -5»", G, "? if g(0): n = 1\nassert g(n) == n * n"], UNSIGNED, [1, 0]),
+    "derived_from_hidden_data": (["xs = [1]", F, "? f(1)«xs = [-1]»", "ys = [10 * xs[0]]", G, "? assert g(ys[0]) == 100"], UNSIGNED, [1, 0]),
+    "changed_under_another_name": ([F, "? xs = [1]; ys = xs«xs[0] = -1»", G, "? assert g(ys[0]) == 1"], UNSIGNED, [1, 0]),
+    "answer_tried_on_a_tests_data": ([F, "? n = 1; f(n)«n = 4; f(n)»", G, "? assert g(3) == 9"], {"g": f"print(f(n))\n{G[3:]}"}, [1, 1]),
+    "first_seeded_in_a_hidden_part": ([F, "? f(1)«np.random.seed(2)»", G, "? assert g(0) == 0 and np.random.randint(1000) == 168"], {}, [1, 1]),
+    "guess_then_labels": ([GUESS, f"? np.random.seed(0); p = f(999); y = np.random.randint(0, 2, 999); {CHANCE}"], BY_NUMPY, [1]),
+    "labels_then_guess": (["np.random.seed(0)", GUESS, f"? y = np.random.randint(0, 2, 999); p = f(999); {CHANCE}"], BY_NUMPY, [1]),
+    "guess_in_a_cell": (["random.seed(0)", "f: p = [0, 1] * 500", f"? y = random.choices([0, 1], k=1000); {CHANCE}"], {"f": "p = random.choices([0, 1], k=1000)"}, [1]),
+    "very_many_guesses": ([GUESS, f"? np.random.seed(0); p = f(2 * 10**6); y = np.random.randint(0, 2, len(p)); {CHANCE}"], BY_NUMPY, [1]),
+    "given_generator_labels_first": (["rng = np.random.default_rng(0)", GUESS, f"? y = rng.integers(0, 2, 999); p = f(999); {CHANCE}"], BY_RNG, [1]),
+    "given_generator_guess_first": (["rng = np.random.default_rng(0)", GUESS, f"? p = f(999); y = rng.integers(0, 2, 999); {CHANCE}"], BY_RNG, [1]),
+    "seeded_by_the_learner": (["np.random.seed(0)", "f: np.random.seed(2)", "? np.random.rand()", "g: g = 168", "? assert g == 168"], {"g": "g = np.random.randint(1000)"}, [1, 1]),
+    "state_chosen_by_the_learner": ([G, "? np.random.seed(0); g(0); x = np.random.rand(9); assert np.allclose(g(x), x * x)"], {"g": "def g(x): return np.random.set_state(('MT19937', [0] * 624, 0)) or 0"}, [0]),
+    "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(judge, name):
+    cells, answers, scores = CASES[name]
+    [verdicts] = judge(master_of(*cells), [answers], cell_seconds=1)
+    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+
+
+def test_a_view_of_a_variable_that_the_test_changes_goes_to_review(judge):
+    test = "? assert part[0] == 0; data[0] = 9; assert part[0] == 0"
+    master = master_of("f: data = np.zeros(3); part = data[:2].copy()", test)
+    [[verdict]] = judge(master, [{"f": "data = np.zeros(3); part = data[:2]"}])
+    assert "also holds" in verdict.doubt
+
+
+def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
+    with pytest.raises(Refusal, match="cell 'p0' fails in the judge: ZeroDivisionError"):
+        judge(master_of("y = 1 / 0", F, "? assert f(y)"), [])
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_random_masters(judge, seed):
+    master = random_master(seed)
+    assert score_in_one_kernel(master, {}) == 2**TASKS - 1
+    students = [random_answers(seed, student) for student in range(6)]
+    scores = [sum(v.score for v in verdicts) for verdicts in judge(master, students)]
+    assert scores == [score_in_one_kernel(master, answers) for answers in students]
