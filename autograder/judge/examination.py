@@ -55,6 +55,10 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
     def retry(due: list[Attempt], entry: int) -> None:
         waiting[:] = [attempt for attempt in waiting if attempt not in due]
         due = [attempt for attempt in due if _deserves_retry(attempt, case, entry)]
+        for attempt in [attempt for attempt in due if attempt.changed_variables]:
+            due.remove(attempt)  # it would make its changes twice
+            if _may_be_answered_below(attempt, case, entry):
+                attempt.verdict.doubt = "the answer is below its test, which cannot be run twice"
         if not due:
             return
         # A cell that came before a definition that it uses can succeed now.
@@ -94,7 +98,8 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
         if step and step.test and index <= last:
             before = sitting.bookmark()
             verdict = run(step.test)
-            attempts.append(Attempt(step.test, index, before, sitting.bookmark(), verdict))
+            changed = sitting.changed_variables
+            attempts.append(Attempt(step.test, index, before, sitting.bookmark(), verdict, changed))
             if _deserves_retry(attempts[-1], case, end):
                 waiting.append(attempts[-1])
             sitting.share_visible_names(step.test)
@@ -122,6 +127,12 @@ def _deserves_retry(attempt: Attempt, case: Case, end: int) -> bool:
         return bool(later)
     own = [entry for entry in later if entry.position is None]
     return any(loosely_bound(entry.source) & attempt.test.learner_names for entry in own)
+
+
+def _may_be_answered_below(attempt: Attempt, case: Case, end: int) -> bool:
+    later = [e for e in case.script.entries[attempt.entry : end] if e.by_learner and e.is_code]
+    lacks_helper = attempt.verdict.error == "NameError" and attempt.verdict.entry is not None
+    return lacks_helper or any(loosely_bound(e.source) & attempt.test.learner_names for e in later)
 
 
 def _most_telling(first: Verdict, final: Verdict) -> Verdict:

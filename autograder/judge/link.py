@@ -13,7 +13,7 @@ from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.scratch import has_more_entries, make_scratch, remove_tree
 from autograder.sandbox.spawning import LEARNER, spawn
 from autograder.wire.channel import WATCH_SECONDS
-from autograder.wire.messages import Briefing, Reply, Request, State, Stream, Verb
+from autograder.wire.messages import Briefing, Reply, Request, State, Verb
 
 # The process stops itself at the limit, unless it is stuck in compiled code or has caught that.
 _GRACE_SECONDS = 1.0
@@ -59,7 +59,7 @@ class LearnerLink:
         self._cpu_before = self.cpu_seconds = self._cpu()
 
     def ask(
-        self, verb: Verb, *arguments: Any, streams: Mapping[Stream, State | None] | None = None
+        self, verb: Verb, *arguments: Any, streams: Mapping[str, State | None] | None = None
     ) -> Reply:
         if self.lost:
             raise self.lost

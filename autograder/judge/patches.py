@@ -13,7 +13,6 @@ import marshal
 import sys
 import tracemalloc
 import warnings
-from collections import Counter
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -21,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from autograder.judge.namespace import Namespace
+from autograder.judge.places import Places
 from autograder.judge.results import Case
 from autograder.judge.session import Unsupported
 from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_private
@@ -56,7 +56,7 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
 
     def checked_ask(verb: Any, *arguments: Any) -> Any:
         if verb not in _RUNS_NO_LEARNER_CODE:
-            require_unpatched(watch.is_due())
+            require_unpatched(watch.places.is_due())
         return ask(verb, *arguments)
 
     vars(session)["ask"] = checked_ask
@@ -85,22 +85,12 @@ class _Watch:
     def begin(self, names: Namespace) -> None:
         """Provided cells run in both processes, so what they changed is normal."""
         self._names, self._names_before = names, dict(names)
-        self._calls: Counter[tuple[object, ...]] = Counter()
+        self.places = Places()  # when to look at every library
         self._settings = _settings()
         self._snapshot.update()
         for name, value in self._names_before.items():
             if is_a(value, type):
                 self._snapshot.hold(name, value)
-
-    def is_due(self) -> bool:
-        """Whether to look at every library: on the 1st, 2nd, 4th... call from one place."""
-        frame: Any = sys._getframe()
-        place = []
-        while frame := frame.f_back:
-            if frame.f_code.co_filename == TEST_FILE:
-                place.append((id(frame.f_code), frame.f_lasti))
-        self._calls[key := tuple(place)] += 1
-        return self._calls[key].bit_count() == 1
 
     def patch(self, thorough: bool) -> str:
         """Completes "the test ...", if it has changed something."""

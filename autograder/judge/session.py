@@ -1,8 +1,6 @@
 """Lets a test use the learner's names as if they were local."""
 
-import builtins
 import sys
-from collections import Counter
 from collections.abc import Callable, Mapping, Set
 from types import ModuleType, new_class
 from typing import Any, NoReturn, cast
@@ -10,21 +8,19 @@ from typing import Any, NoReturn, cast
 import numpy as np
 
 from autograder.judge.copies import Copies
+from autograder.judge.failures import as_exception, with_failure
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.remote import Remote, RemoteCallable
+from autograder.judge.snapshot import is_a
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.limits import LimitPassed
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
-from autograder.wire.copy_back import copy_back
-from autograder.wire.generators import keeps_its_stream
-from autograder.wire.messages import Failure, Reply, Verb
+from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.messages import Reply, Verb
 
 _HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__"})
-# Raised inside `all(map(f, inputs))`, these would end the loop early, and the test would pass.
-_CONTROL_FLOW = (StopIteration, StopAsyncIteration)
-# A variable is fetched afresh after each call, and watching it would slow a long loop.
-_WATCHED_FETCHES = 8
+_NEED_THE_STREAMS = ("run", "report", "call", "resume", "footprints")
 
 
 class Unsupported(BaseException):
@@ -40,7 +36,7 @@ class Session:
         self.link = link
         self.fetched: dict[str, Any] = {}
         self._streams = streams
-        self._copies = Copies(self, lambda *change: self._value(self.ask("update", *change)))
+        self.copies = Copies(self, lambda *change: self._value(self.ask("update", *change)) is True)
         self._judge_names = judge_names
         self._remotes: dict[int, Remote] = {}
         self._labels: dict[tuple[int, str], Any] = {}
@@ -62,17 +58,12 @@ class Session:
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
         self._twins = Twins(lambda value: comparable(encode(value, self)))
-        self._fetches: Counter[str] = Counter()
-        self._changing = {*changing, *self._copies.generators}
-        self._copies.stop_watching()
-        self._copies.watch(self._changing)
-
-    def repeat_changes(self) -> None:
-        """Those that the test has made to its copies of variables."""
-        self._copies.repeat_watched()
+        self._kept: list[object] = []  # numbered as by the learner's `Kept`
+        self._changing = changing
+        self.copies.begin_step(changing)
 
     def end_step(self) -> None:
-        self.repeat_changes()
+        self.copies.repeat_watched(always=True)
         self._require_twins_alike(views_only=True)
         if self.trouble:
             raise self.trouble
@@ -80,30 +71,28 @@ class Session:
     def fetch(self, name: str) -> Any:
         if name in self.fetched:
             return self.fetched[name]
-        self.repeat_changes()
-        self._copies.forget(name)
+        self.copies.repeat_watched()
+        self.copies.forget(name)
         # After a failure the two sides may not have numbered alike.
         earlier, self._fetched_together = self._fetched_together, None
         reply, seen = self.ask("fetch", name, earlier is None), earlier or Seen()
         value = self.fetched[name] = self._value(reply, seen)
         self._fetched_together = seen
-        self._copies.note(name, seen)
-        self._fetches[name] += 1
-        if name in self._changing or self._fetches[name] <= _WATCHED_FETCHES:
-            self._copies.watch([name])
+        if seen.objects:
+            self.copies.note(name, seen)
+            if name in self._changing or self.copies.is_due():
+                self.copies.watch([name])
         if reply.is_view:
             self._twins.watch((a for a in seen.objects if type(a) is np.ndarray), is_view=True)
         return value
 
     def bind(self, name: str, value: object) -> None:
         self.fetched.pop(name, None)
-        self._copies.forget(name)
+        self.copies.forget(name)
         self._value(self.ask("bind", name, encode(value, self, seen := Seen())))
-        self._copies.note(name, seen)
-        if keeps_its_stream(value):
-            self._copies.generators[name] = value
-            self._changing.add(name)
-        self._copies.watch(self._changing & {name})
+        if not self._streams.share(name, value):
+            self.copies.note(name, seen)
+            self.copies.watch(self._changing & {name})
 
     def holds(self, name: str, value: object) -> bool:
         return self._value(self.ask("holds", name, encode(value, self))) is True
@@ -113,30 +102,47 @@ class Session:
         self._value(self.ask("unbind", name))
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self.repeat_changes()
-        self._copies.stop_watching(but=self._changing)
-        self._fetched_together = None
-        self.fetched = {name: v for name, v in self.fetched.items() if isinstance(v, Remote)}
-        seen = Seen(lends=True)
-        trees = [encode(one, self, seen) for one in (*args, *kwargs.values())]
-        given = list(seen.objects)
+        self.copies.repeat_watched()
+        fetched, self._fetched_together = self.fetched, None
+        self.fetched = {name: v for name, v in fetched.items() if isinstance(v, Remote)}
+        arguments, shared = (*args, *kwargs.values()), self._streams.generators
+        generators = [name for name in shared if id(shared[name]) in map(id, arguments)]
+        seen = Seen(lends=True, known=map(shared.get, generators))
+        trees = [encode(one, self, seen) for one in arguments]
+        given = seen.objects[len(generators) :]
         self._require_twins_alike(views_only=True)
         self._twins.forget(given)  # they are sent afresh
         self._require_twins_alike()
         is_heard = sys.stdout is not sys.__stdout__
-        reply = self.ask("call", target._handle, trees, list(kwargs), is_heard)
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_heard)
         if reply.printed:
             sys.stdout.write(reply.printed)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         for one, contents in changes:
             copy_back(one, self._decoded(contents, seen, decode_contents))
-        self._copies.repeat([one for one, _ in changes])
-        value = self._value(reply, seen)
-        kept = set(reply.kept)
-        self._twins.watch(one for number, one in enumerate(seen.objects) if number in kept)
+        self.copies.repeat([one for one, _ in changes])
+        value = self._result(reply, seen)
         if reply.is_view:
             self._twins.watch([value, *(a for a in given if type(a) is np.ndarray)], is_view=True)
+        if given:  # a variable that has come back must stay the same object
+            back = set(map(id, value if type(value) is tuple else [value])) & set(map(id, given))
+            self.fetched |= {name: one for name, one in fetched.items() if id(one) in back}
+        return value
+
+    def _result(self, reply: Reply, seen: Seen) -> Any:
+        """Also takes what the reply says about the values that the learner's code holds."""
+        for number in (n for n in reply.changed_kept if 0 <= n < len(self._kept)):
+            contents = self._decoded(reply.changed_kept[number], Seen(), decode_contents)
+            copy_back(self._kept[number], contents)
+            self._twins.accept(self._kept[number])
+            self.copies.repeat([self._kept[number]])
+        value = self._value(reply, seen)
+        if reply.same_as is not None and 0 <= reply.same_as < len(self._kept):
+            value = self._kept[reply.same_as]
+        kept = [seen.objects[number] for number in reply.kept if 0 <= number < len(seen.objects)]
+        self._kept += kept
+        self._twins.watch(kept)
         return value
 
     def get_attribute(self, target: Remote, name: str) -> Any:
@@ -145,14 +151,13 @@ class Session:
         if allowed is not None and name not in allowed and name not in _HARMLESS_ATTRIBUTES:
             self.refuse(f"`.{name}` of a {target._kind} object, where it expects plain data")
         if name not in _HARMLESS_ATTRIBUTES:
-            self.repeat_changes()
+            self.copies.repeat_watched()
             self._require_twins_alike()
-            seen = Seen()
-            value = self._value(self.ask("getattr", target._handle, name), seen)
-            self._twins.watch(seen.objects[-1:])
+            value = self._result(self.ask("getattr", target._handle, name), seen := Seen())
+            self._twins.watch(seen.objects[-1:])  # which may be inside a tuple
             return value
         if (key := (target._handle, name)) not in self._labels:
-            self._labels[key] = self._value(self.ask("getattr", *key))
+            self._labels[key] = self._result(self.ask("getattr", *key), Seen())
         return self._labels[key]
 
     def set_attribute(self, target: Remote, name: str, value: object) -> None:
@@ -183,10 +188,6 @@ class Session:
     def refuse(self, operation: str) -> NoReturn:
         self._fail(Unsupported(f"the test needs {operation}, which cannot cross to the judge"))
 
-    @property
-    def shares_generators(self) -> bool:
-        return bool(self._streams.names or self._copies.generators)
-
     def ask(self, verb: Verb, *arguments: Any) -> Reply:
         try:
             reply = self._exchange(verb, *arguments)
@@ -198,24 +199,28 @@ class Session:
 
     def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
         """The judge catches up with a cell by "report", once it has run its own part of it."""
-        if not self.shares_generators or verb not in ("run", "report", "call", "resume"):
+        streams = self._streams
+        if not streams.generators or verb not in _NEED_THE_STREAMS:
             return self.link.ask(verb, *arguments)
-        streams = dict.fromkeys(self._streams.names) if verb == "report" else self._streams.offer()
-        reply = self.link.ask(verb, *arguments, streams=streams)
+        offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
+        reply = self.link.ask(verb, *arguments, streams=offer)
         if verb != "run":
-            self._streams.catch_up(reply.streams)
-            for name in self._copies.generators.keys() & reply.generators.keys():
-                self._copies.catch_up(name, self._decoded(reply.generators[name]))
+            streams.catch_up(reply)
         return reply
+
+    def can_refer(self, value: object) -> bool:
+        if is_a(value, Remote):
+            return cast(Remote, value)._session is self
+        return callable(value) and not isinstance(value, ModuleType)
 
     def refer(self, value: object) -> list[Any]:
         if isinstance(value, Remote):
-            if value._session is not self:
+            if not self.can_refer(value):
                 self.refuse("an object from before the learner's process was restarted")
             return ["learner", value._handle]
-        if not callable(value) or isinstance(value, ModuleType):
+        if not self.can_refer(value):
             self.refuse(f"to hand the learner's code a {type(value).__name__} object")
-        self._callbacks[id(value)] = value
+        self._callbacks[id(value)] = cast(Callable[..., Any], value)
         return ["judge", id(value)]
 
     def resolve(self, *reference: Any) -> object:
@@ -232,23 +237,28 @@ class Session:
                 return self._remotes[handle]
         raise ValueError("not a reference")
 
-    def _call_back(self, handle: int, tree: Any) -> tuple[str, Any]:
+    def _call_back(self, handle: int, tree: Any) -> tuple[str, Any, list[Any]]:
         """The learner may call a function that a test gave it, and do nothing else with it."""
         try:
-            args, kwargs = self._decoded(tree)
+            args, kwargs = self._decoded(tree, seen := Seen())
+            given = [(one, contents_of(one, self, seen)) for one in list(seen.objects)]
             value = self._callbacks[handle](*args, **kwargs)
-            self.repeat_changes()
-            return "", encode(value, self)
+            self.copies.repeat_watched()
+            changes = [changed_contents(one, before, self, seen) for one, before in given]
+            return "", encode(value, self, seen), changes
         except Exception as error:
             known = next(k for k in type(error).__mro__ if k.__module__ == "builtins")
-            return known.__name__, str(error)
+            return known.__name__, str(error), []
 
     def _value(self, reply: Reply, seen: Seen | None = None) -> Any:
         if reply.failure is None:
             return self._decoded(reply.value, seen)
         if reply.failure.limit:
-            self._fail(_with_failure(LimitPassed(reply.failure.limit), reply.failure))
-        raise _with_failure(self._exception(reply.failure), reply.failure)
+            self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
+        error = as_exception(reply.failure, self._judge_names)
+        if error is None:
+            self._fail(with_failure(SystemExit(reply.failure.message), reply.failure))
+        raise with_failure(error, reply.failure)
 
     def _decoded(
         self, tree: Any, seen: Seen | None = None, how: Callable[..., Any] = decode
@@ -260,28 +270,6 @@ class Session:
         except Exception:
             self.refuse("a value that could not be rebuilt")
 
-    def _exception(self, failure: Failure) -> BaseException:
-        for name in failure.kinds:
-            own = dict.get(self._judge_names, name)  # type: ignore[call-overload]
-            kind: Any = own or getattr(builtins, name, None) or getattr(np.linalg, name, None)
-            is_error = isinstance(kind, type) and issubclass(kind, Exception)
-            if is_error and kind not in _CONTROL_FLOW and not issubclass(kind, BaseExceptionGroup):
-                error: BaseException = kind.__new__(kind)
-                error.args = (failure.message,)
-                return error
-        self._fail(_with_failure(SystemExit(failure.message), failure))
-
     def _fail(self, trouble: BaseException) -> NoReturn:
         self.trouble = self.trouble or trouble
         raise trouble
-
-
-def learner_failure(error: BaseException) -> Failure | None:
-    """Set if the exception came from the learner's code, and not from the test's."""
-    failure: Failure | None = vars(error).get("_learner_failure")
-    return failure
-
-
-def _with_failure(error: BaseException, failure: Failure) -> BaseException:
-    vars(error)["_learner_failure"] = failure
-    return error

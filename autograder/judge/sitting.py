@@ -53,11 +53,13 @@ class Sitting:
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
         self._restarts = 0
+        self._unrepeated: set[str] = set()  # variables whose changes a restart has lost
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
         own_code = case.script.own_code
         self._learner_seeds = "random.seed" in own_code
-        self._borrowed = words(own_code) - loosely_bound(own_code)
+        self._mentioned = words(own_code)
+        self._borrowed = self._mentioned - loosely_bound(own_code)
         link = self._start_learner()
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
         self.scratch = make_scratch(root, case.files)
@@ -79,11 +81,17 @@ class Sitting:
     def _session(self) -> Session:
         return self._names.session
 
+    @property
+    def changed_variables(self) -> bool:
+        """Whether the last test changed a variable that the learner also has."""
+        return self._session.copies.changed_in_this_step
+
     def run_entry(self, index: int) -> None:
         source = self._case.script.entries[index].source
         if not source.strip() or index in self.fatal_entries or self._exhausted():
             return
         self._session.begin_step(None)
+        states = self.streams.states()
         try:
             quiet = self._quiet or self._output_room <= 0
             code = self._case.compiled.get(index, b"")
@@ -94,6 +102,8 @@ class Sitting:
             if isinstance(trouble, LearnerLost) and trouble.doubt:
                 self.unsettled, self.cell_doubt = True, "a cell ran out of time on the clock"
             return
+        if states:
+            self._history.append(lambda: self._session.link.ask("report", streams=states))
         self._history.append(lambda: self._session.ask("run", index, source, True))
         run = self.runs[index] = CellRun()
         for output in reply.outputs[:200]:
@@ -119,7 +129,7 @@ class Sitting:
 
     def catch_up(self) -> None:
         """With what a cell drew from the shared generators, beyond the judge's part of it."""
-        if self._session.shares_generators:
+        if self.streams.generators:
             self.enquire("report")
 
     def run_test(self, test: Test, code: Code, hidden: bool) -> Verdict:
@@ -140,7 +150,7 @@ class Sitting:
                 try:
                     value = self._evaluate(code)
                 except Exception:
-                    self._session.repeat_changes()  # in a notebook they outlast a failure
+                    self._session.copies.repeat_watched(always=True)  # changes outlast a failure
                     raise
                 self._session.end_step()
                 # nbgrader's rule, which some tests rely on to fail.
@@ -152,6 +162,11 @@ class Sitting:
             verdict = verdicts.failed(test, cause, self._case.plan, hidden)
             self.unsettled |= isinstance(cause, LearnerLost) and cause.doubt
         verdict.needs.attributes = self._session.attributes_read
+        stale = (self._unrepeated | self._session.copies.out_of_step) & (
+            self._mentioned | self._case.plan.forwarded
+        )
+        if stale and not (verdict.passed or verdict.limit or verdict.doubt):
+            verdict.doubt = f"the learner's `{min(stale)}` lacks a change made during a test"
         return verdict
 
     def share_visible_names(self, test: Test) -> None:
@@ -215,14 +230,16 @@ class Sitting:
             self._restarts += 1
             self._cpu_of_lost_learners += link.cpu_seconds
             link.close()
+            self._unrepeated |= self._session.copies.changed
             self._names.session = Session(self._start_learner(), self._names, self.streams)
             self._replay()
 
     def _replay(self) -> None:
-        # Its cells draw from its own generators, as they did the first time.
-        shared, self.streams.names = self.streams.names, set()
+        # Its cells draw from the states that were recorded, and not from the judge's.
+        shared = self.streams.generators
         for action in list(self._history):
             self._session.begin_step(None)
+            self.streams.generators = {}
             try:
                 action()
             except LearnerLost:
@@ -230,7 +247,7 @@ class Sitting:
                 break
             except (Exception, Unsupported, LimitPassed):
                 continue
-        self.streams.names = shared
+        self.streams.generators, self.streams.agreed = shared, {}
 
     def _evaluate(self, code: Code) -> object:
         try:

@@ -1,19 +1,26 @@
-"""Once the master seeds a global generator, both processes draw from one stream, as in a notebook.
+"""Both processes draw from one stream of each generator that the master seeds, as in a notebook.
 
 Each would otherwise draw the same numbers, and a guess would match the labels that it guesses.
 """
 
-import random
-from collections.abc import Callable
+import zlib
 from typing import Any
 
 import numpy as np
 
-from autograder.wire.messages import State, Stream
-from autograder.wire.streams import BLOCK, WORDS, set_states, states
+from autograder.wire.messages import Reply, State
+from autograder.wire.streams import (
+    BLOCK,
+    GLOBALS,
+    PCG_BYTES,
+    WORDS,
+    after_each_seeding,
+    set_state,
+    state_of,
+)
 
-_BLOCKS_SEARCHED = (4, 60, 1_616)  # in turn, and about a million words in all
-_seed_numpy = np.random.seed
+_BLOCKS_SEARCHED = (4, 60, *[1_000] * 50)  # in turn, and about 30 million words in all
+_ours, _theirs = np.random.MT19937(0), np.random.MT19937(0)  # making one is slow
 
 
 class SharedStreams:
@@ -21,51 +28,65 @@ class SharedStreams:
 
     def __init__(self) -> None:
         self.seedings = 0
-        self.names: set[Stream] = set()
-        self._seed: dict[Stream, Callable[..., None]] = {
-            "random": random.seed,
-            "numpy": _seed_numpy,
-        }
-        random.seed, np.random.seed = self._noticing("random"), self._noticing("numpy")
+        self.generators: dict[str, Any] = {}
+        self.agreed: dict[str, State] = {}  # what the learner is known to have
+        after_each_seeding(self._notice)
 
-    def offer(self) -> dict[Stream, State]:
-        return states(self.names)
+    def share(self, name: str, value: object) -> bool:
+        self.generators.pop(name, None)
+        if state := state_of(value):
+            self.generators[name], self.agreed[name] = value, state
+        return bool(state)
 
-    def catch_up(self, reported: dict[Stream, State]) -> None:
+    def states(self) -> dict[str, State]:
+        return {name: state for name, rng in self.generators.items() if (state := state_of(rng))}
+
+    def offer(self) -> dict[str, State | None]:
+        """None for each one that the judge has not moved."""
+        before, self.agreed = self.agreed, self.states()
+        return {name: None if now == before.get(name) else now for name, now in self.agreed.items()}
+
+    def catch_up(self, reply: Reply) -> None:
         """Only as far as drawing leads, since a chosen state could make a test's data all zero."""
-        for stream, ours in self.offer().items():
-            theirs = reported.get(stream)
-            if theirs == ours:
+        for name, rng in list(self.generators.items()):
+            theirs = reply.streams.get(name)
+            if theirs and theirs == self.agreed.get(name):
                 continue
-            if theirs and _leads_to(ours, theirs):
-                set_states({stream: theirs})
-            else:
-                # The learner has seeded it, or drawn very many. From here they are independent.
-                self.names.remove(stream)
-                self._seed[stream](WORDS.unpack(ours[0])[-1])
+            seed = reply.seeds.get(name) if name in GLOBALS else None
+            if seed is not None:
+                rng.seed(seed % 2**32)
+            ours = state_of(rng)
+            is_lost = seed is None and name in reply.seeds  # it is no use searching
+            if ours and theirs and (ours == theirs or (not is_lost and _leads_to(ours, theirs))):
+                set_state(rng, theirs)
+                self.agreed[name] = theirs
+                continue
+            del self.generators[name]  # from here on they are independent
+            if ours and len(ours[0]) == WORDS.size:
+                rng.seed(zlib.crc32(ours[0]))
 
-    def _noticing(self, stream: Stream) -> Callable[..., None]:
-        def seed(*args: Any, **kwargs: Any) -> None:
-            self._seed[stream](*args, **kwargs)
-            self.seedings += 1
-            self.names.add(stream)
-
-        return seed
+    def _notice(self, name: str, seed: int | None) -> None:
+        self.seedings += 1
+        self.generators[name] = GLOBALS[name]
 
 
 def _leads_to(ours: State, theirs: State) -> bool:
-    if len(theirs[0]) != WORDS.size or not 0 <= theirs[1] <= BLOCK:
+    numbers, place, spare = theirs
+    if len(numbers) != len(ours[0]):
         return False
-    if theirs[0] == ours[0]:
-        return theirs[1] >= ours[1]
-    wanted, ahead = _twister(theirs[0], 0).random_raw(BLOCK), _twister(ours[0], BLOCK)
+    if len(numbers) == 2 * PCG_BYTES:  # any state will do, if its increment is odd
+        return numbers[-1] % 2 == 1 and place in (0, 1) and 0 <= (spare or 0) < 2**32
+    if not 0 <= place <= BLOCK:
+        return False
+    if numbers == ours[0]:
+        return place >= ours[1]
+    wanted, ahead = _at(_theirs, numbers, 0).random_raw(BLOCK), _at(_ours, ours[0], BLOCK)
     return any(
         (ahead.random_raw((blocks, BLOCK)) == wanted).all(axis=1).any()
         for blocks in _BLOCKS_SEARCHED
     )
 
 
-def _twister(words: bytes, place: int) -> Any:
-    bits: Any = np.random.MT19937(0)
+def _at(bits: Any, words: bytes, place: int) -> Any:
     bits.state = {"bit_generator": "MT19937", "state": {"key": WORDS.unpack(words), "pos": place}}
     return bits

@@ -24,6 +24,11 @@ class Twins:
         for value in values:
             self._twins[id(value)] = _Twin(value, self._content_of(value), is_view)
 
+    def accept(self, value: object) -> None:
+        """It has been given the learner's changes."""
+        if twin := self._twins.get(id(value)):
+            twin.content = self._content_of(value)
+
     def forget(self, values: Iterable[object]) -> None:
         for value in values:
             self._twins.pop(id(value), None)

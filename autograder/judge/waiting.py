@@ -24,6 +24,7 @@ class Attempt:
     before: Bookmark
     after: Bookmark
     verdict: Verdict
+    changed_variables: bool
     # What its hidden part could reach when it began to wait.
     learner_footprint: bytes = UNKNOWN
     own_footprint: bytes = UNKNOWN

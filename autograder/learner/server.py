@@ -1,7 +1,6 @@
 """Confines this process, then does what the judge asks of it."""
 
 import contextlib
-import errno
 import io
 import os
 import signal
@@ -9,14 +8,14 @@ import socket
 import sys
 import tempfile
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from autograder import limits
-from autograder.learner.compiling import CELL_PREFIX
+from autograder.learner.failures import failure_of
+from autograder.learner.originals import Kept, Variables
 from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed
@@ -24,22 +23,12 @@ from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.footprint import Reader
 from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.channel import Channel
-from autograder.wire.codec import (
-    Seen,
-    comparable,
-    decode,
-    decode_contents,
-    encode,
-    encode_contents,
-    still_holds,
-)
-from autograder.wire.copy_back import copy_back
-from autograder.wire.generators import keeps_its_stream
-from autograder.wire.messages import Briefing, Failure, Reply, Request, Stream
-from autograder.wire.streams import set_states, states
+from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
+from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.messages import Briefing, Reply, Request
+from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, state_of
 
 _SEED = 1
-_LONGEST_MESSAGE = 2_000
 
 
 def serve(connection: socket.socket, shell: LearnerShell, confinement: Confinement) -> None:
@@ -85,10 +74,11 @@ class _Server:
         self._limits, self._scratch = briefing.limits, briefing.scratch
         self._objects: dict[int, object] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
-        self._copied: dict[str, Seen] = {}  # by name, the values of which the judge has a copy
+        self._variables, self._kept = Variables(self), Kept(self)
         self._fetched_together = Seen()
-        self._generators: dict[str, object] = {}
-        self._streams: list[Stream] = []
+        self._streams: list[str] = []
+        self._seeds: dict[str, int | None] = {}
+        after_each_seeding(self._seeds.__setitem__)
         self._step = -1
         self._deadline = 0.0
         signal.signal(signal.SIGPROF, self._out_of_time)
@@ -98,23 +88,33 @@ class _Server:
             if request.step != self._step:
                 self._step, self._shell.outputs.printed = request.step, 0
                 self._deadline = time.process_time() + self._limits.cell_seconds
+                self._kept = Kept(self)
             reply = self._answer(request)
             try:
                 self._send(reply)
             except (LimitPassed, MemoryError) as error:
-                self._send(Reply(failure=self._failure(error)))
+                self._send(Reply(failure=failure_of(error, self._limits)))
         return request
 
     def _receive(self) -> Request:
         request = self._channel.receive(Request)
-        set_states(request.streams)
         self._streams = list(request.streams)
+        for name, state in request.streams.items():
+            if state:
+                set_state(self._generator(name), state)
+        if request.verb in ("run", "call", "resume"):
+            self._seeds.clear()
         return request
 
     def _send(self, reply: Reply) -> None:
-        reply.streams = states(self._streams)
-        reply.generators = {name: encode(rng, self) for name, rng in self._generators.items()}
+        for name in self._streams:
+            if state := state_of(self._generator(name)):
+                reply.streams[name] = state
+        reply.seeds = self._seeds
         self._channel.send(reply)
+
+    def _generator(self, name: str) -> object:
+        return GLOBALS.get(name) or self._shell.user_ns.get(name)
 
     def _answer(self, request: Request) -> Reply:
         reply = Reply()
@@ -126,7 +126,7 @@ class _Server:
             finally:
                 self._set_timer(running=False)
         except BaseException as error:
-            reply.failure = self._failure(error)
+            reply.failure = failure_of(error, self._limits)
         reply.outputs = self._shell.outputs.take()
         return reply
 
@@ -139,6 +139,7 @@ class _Server:
         raise LimitPassed(self._limits.time_message)
 
     def _run(self, reply: Reply, entry: int, source: str, quiet: bool, code: bytes = b"") -> None:
+        self._variables.before_a_cell()
         self._shell.outputs.keep = not quiet
         try:
             self._shell.execute(source, entry, code)
@@ -152,20 +153,17 @@ class _Server:
         seen = self._fetched_together = Seen() if is_first else self._fetched_together
         reply.is_view = id(value) not in seen.numbers and _is_view(value, seen.objects)
         reply.value = encode(value, self, seen)
-        self._copied[name] = seen.without_trees()
+        self._variables.note_fetched(name, seen)
 
     def _bind(self, reply: Reply, name: str, tree: Any) -> None:
         scope = self._shell.user_ns
         # An equal value is left alone, since other names may refer to it.
         if name not in scope or not self._same(scope[name], tree, seen := Seen()):
             scope[name] = decode(tree, self, seen := Seen())
-        self._copied[name] = seen.without_trees()
-        if keeps_its_stream(scope[name]):
-            self._generators[name] = scope[name]
+        self._variables.note_given(name, seen, scope[name], tree)
 
     def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:
-        seen = self._copied[name]
-        copy_back(seen.objects[number], decode_contents(contents, self, seen))
+        reply.value = self._variables.update(name, number, contents)
 
     def _report(self, reply: Reply) -> None:
         """Every reply has the state of the generators."""
@@ -184,41 +182,51 @@ class _Server:
         handle: int,
         trees: list[Any],
         keywords: list[str],
+        generators: list[str],
         is_heard: bool,
     ) -> None:
-        """The last of `trees` are the values of `keywords`."""
-        seen = Seen()
+        """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
+        seen = Seen(known=map(self._generator, generators))
         arguments = [decode(tree, self, seen) for tree in trees]
         split = len(arguments) - len(keywords)
         args, kwargs = arguments[:split], dict(zip(keywords, arguments[split:], strict=True))
         function: Any = self._objects[handle]
-        given = list(seen.objects)
-        contents_before = [
-            comparable(seen.arrays.get(id(one)) or encode_contents(one, self, seen))
-            for one in given
-        ]
+        first = len(generators)
+        given = seen.objects[first:]
+        contents_before = [contents_of(one, self, seen) for one in given]
         held_before = _holders(given)
         try:
             with _printing_into(reply) if is_heard else contextlib.nullcontext():
                 value = function(*args, **kwargs)
         finally:
             reply.changed_arguments = [
-                self._change(one, before, seen)
+                changed_contents(one, before, self, seen)
                 for one, before in zip(given, contents_before, strict=True)
             ]
+            reply.changed_kept = self._kept.changes()
             self._shell.show_figures()
         is_new = id(value) not in seen.numbers
         is_kept = is_new and sys.getrefcount(value) > 2  # more than this name and that argument
         reply.is_view = is_new and _is_view(value, given)
-        reply.value = encode(value, self, seen)
-        if (is_kept or reply.is_view) and id(value) in seen.numbers:
-            reply.kept.append(seen.numbers[id(value)])
-        del value, seen.objects[len(given) :]
+        self._give(reply, value, seen, is_kept or reply.is_view)
+        del value, seen.objects[first + len(given) :]
         counts = zip(held_before, _holders(given), strict=True)
-        reply.kept += [number for number, (before, now) in enumerate(counts) if now > before]
+        for number in [n for n, (before, now) in enumerate(counts, first) if now > before]:
+            reply.kept.append(number)
+            self._kept.add(seen.objects[number])
+
+    def _give(self, reply: Reply, value: object, seen: Seen, is_kept: bool) -> None:
+        reply.same_as = self._kept.number_of(value)
+        if reply.same_as is None:
+            reply.value = encode(value, self, seen)
+            if is_kept and id(value) in seen.numbers:
+                reply.kept.append(seen.numbers[id(value)])
+                self._kept.add(value)
 
     def _getattr(self, reply: Reply, handle: int, name: str) -> None:
-        reply.value = encode(getattr(self._objects[handle], name), self)
+        value = getattr(self._objects[handle], name)
+        reply.changed_kept = {} if value is None else self._kept.changes(only=value)
+        self._give(reply, value, Seen(), is_kept=True)
 
     def _setattr(self, reply: Reply, handle: int, name: str, tree: Any) -> None:
         setattr(self._objects[handle], name, decode(tree, self))
@@ -232,12 +240,6 @@ class _Server:
             reader.footprint(scope, names, is_seeded, map(self._objects.get, handles))
             for names, is_seeded, handles in wanted
         ]
-
-    def _change(self, value: object, before: object, seen: Seen) -> Any:
-        if id(value) in seen.arrays and still_holds(value, before):
-            return None
-        now = encode_contents(value, self, seen)
-        return None if comparable(now) == before else now
 
     def _same(self, value: object, tree: Any, seen: Seen | None = None) -> bool:
         return comparable(encode(value, self, seen)) == comparable(tree)
@@ -258,37 +260,18 @@ class _Server:
 
     def _callback(self, handle: int) -> Callable[..., Any]:
         def function_from_the_test(*args: Any, **kwargs: Any) -> Any:
-            tree = encode((args, kwargs), self)
+            tree = encode((args, kwargs), self, seen := Seen())
             keep = self._shell.outputs.keep
             self._set_timer(running=False)
             self._send(Reply(callback=(handle, tree)))
-            raised, value = self.answer_until_resumed().arguments
+            raised, value, changes = self.answer_until_resumed().arguments
             self._shell.outputs.keep = keep
             self._set_timer(running=True)
+            for one, contents in zip(list(seen.objects), changes, strict=False):
+                if contents is not None:
+                    copy_back(one, decode_contents(contents, self, seen))
             if raised:
                 raise getattr(sys.modules["builtins"], raised)(value)
-            return decode(value, self)
+            return decode(value, self, seen)
 
         return function_from_the_test
-
-    def _failure(self, error: BaseException) -> Failure:
-        failure = Failure([kind.__name__ for kind in type(error).__mro__])
-        places = [
-            (frame.f_code.co_filename, line)
-            for frame, line in traceback.walk_tb(error.__traceback__)
-        ]
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno or 0))
-        for name, line in places:
-            number = name.removeprefix(CELL_PREFIX).removesuffix(">")
-            if name.startswith(CELL_PREFIX) and number.isdecimal():
-                failure.entry, failure.line = int(number), line
-        message = error.msg if isinstance(error, SyntaxError) else str(error)
-        failure.message = encodable(str(message)[:_LONGEST_MESSAGE])
-        if isinstance(error, LimitPassed):
-            failure.limit = failure.message
-        elif isinstance(error, MemoryError):
-            failure.limit = self._limits.memory_message
-        elif isinstance(error, OSError) and error.errno == errno.EFBIG:
-            failure.limit = f"the limit of {limits.FILE_BYTES // limits.MB} MB for one file"
-        return failure

@@ -10,7 +10,7 @@ import functools
 import re
 import sys
 import zoneinfo
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol, Self
@@ -89,13 +89,14 @@ class Seen:
     """The changeable objects met so far, which both sides number alike.
 
     One that is met again crosses as its number, so `[row] * 3` is still one row three times.
-    With `lends`, a tree shares its arrays' memory, and must be used before they can change.
+    With `lends`, a tree shares its arrays' memory, and must be used before they can change. Both
+    sides already have the `known` objects.
     """
 
-    def __init__(self, lends: bool = False) -> None:
+    def __init__(self, lends: bool = False, known: Iterable[object] = ()) -> None:
         self.lends = lends
-        self.objects: list[Any] = []
-        self.numbers: dict[int, int] = {}
+        self.objects: list[Any] = list(known)
+        self.numbers = {id(one): number for number, one in enumerate(self.objects)}
         self.arrays: dict[int, list[Any]] = {}  # the tree of each plain one, by its id
 
     def note(self, value: object, tree: list[Any]) -> None:

@@ -1,9 +1,23 @@
-"""Repeats, on a test's arguments, the changes that the learner's function made to its copies."""
+"""Repeats on an object the changes that the other process has made to its copy."""
 
 from collections import deque
 from typing import Any
 
 import numpy as np
+
+from autograder.wire.codec import References, Seen, comparable, encode_contents, still_holds
+
+
+def contents_of(value: object, references: References, seen: Seen) -> object:
+    return comparable(seen.arrays.get(id(value)) or encode_contents(value, references, seen))
+
+
+def changed_contents(value: object, before: object, references: References, seen: Seen) -> Any:
+    """None if the value is as `contents_of` found it."""
+    if type(value) is np.ndarray and still_holds(value, before):
+        return None
+    now = encode_contents(value, references, seen)
+    return None if comparable(now) == before else now
 
 
 def copy_back(original: Any, changed: Any) -> None:

@@ -12,11 +12,6 @@ _BIT_GENERATORS = {
 _as_text = json.JSONEncoder(default=lambda numbers: numbers.tolist()).encode
 
 
-def keeps_its_stream(value: Any) -> bool:
-    """Whether it is a generator whose state cannot be chosen to fix more than a few draws."""
-    return type(value) is np.random.Generator and type(value.bit_generator) is np.random.PCG64
-
-
 def generator_parts(rng: np.random.Generator) -> list[str]:
     return [_as_text(rng.bit_generator.state)]
 

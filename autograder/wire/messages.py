@@ -22,8 +22,7 @@ Verb = Literal[
     "update",
     "report",
 ]
-Stream = Literal["random", "numpy"]
-State = tuple[bytes, int, float | None]  # a global generator's words, its place, and a spare normal
+State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
 
 
 class Briefing(Struct):
@@ -37,7 +36,7 @@ class Request(Struct, array_like=True):
     verb: Verb
     step: int  # the limits on time and output start afresh when this changes
     arguments: list[Any]
-    streams: Mapping[Stream, State | None] = {}  # to set first, unless None, and to report after
+    streams: Mapping[str, State | None] = {}  # to set first, unless None, and to report after
 
 
 class Failure(Struct):
@@ -62,5 +61,7 @@ class Reply(Struct, array_like=True):
     printed: str = ""  # during a call, if the test is listening
     kept: list[int] = []  # by number, the changeable objects that the learner still holds
     is_view: bool = False  # the value shares its memory with an argument, or another variable
-    streams: dict[Stream, State] = {}
-    generators: dict[str, Any] = {}  # those that the judge has bound, as they are now
+    same_as: int | None = None  # in place of the value, if it is one that was kept before
+    changed_kept: dict[int, Any] = {}  # the contents of those, in the order that they were kept
+    streams: dict[str, State] = {}
+    seeds: dict[str, int | None] = {}  # given to global generators since the request

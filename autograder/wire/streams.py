@@ -1,41 +1,73 @@
-"""The two global random generators. Both are Mersenne Twisters, so one form of state serves."""
+"""The state of a generator from which both processes draw: a global one, or a provided variable."""
 
 import random
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from autograder.wire.messages import State, Stream
+from autograder.wire.messages import State
 
-BLOCK = 624  # words
+# Under names that no variable can have.
+GLOBALS: dict[str, Any] = {"<random>": random._inst, "<numpy>": np.random.mtrand._rand}
+BLOCK = 624  # the words of a Mersenne Twister
 WORDS = struct.Struct(f"={BLOCK}I")
-_numpy: Any = np.random.mtrand._rand
+PCG_BYTES = 16  # for its state, and again for its increment
 
 
-def states(streams: Iterable[Stream]) -> dict[Stream, State]:
-    found: dict[Stream, State] = {}
-    for stream in streams:
-        if stream == "random":
-            _, words, spare = random.getstate()
-            found[stream] = WORDS.pack(*words[:-1]), words[-1], spare
-        elif _numpy_has_its_twister():
-            _, key, place, has_spare, spare = _numpy.get_state()
-            found[stream] = key.tobytes(), place, spare if has_spare else None
-    return found
+def state_of(rng: Any) -> State | None:
+    """None if it is no generator of the usual kinds."""
+    if rng is GLOBALS["<random>"]:
+        _, words, spare = rng.getstate()
+        return WORDS.pack(*words[:-1]), words[-1], spare
+    if _is_twister(rng):
+        state = rng.get_state()
+        return state[1].tobytes(), state[2], state[4] if state[3] else None
+    if _is_pcg(rng):
+        state = rng.bit_generator.state
+        numbers = b"".join(state["state"][part].to_bytes(PCG_BYTES) for part in ("state", "inc"))
+        return numbers, state["has_uint32"], float(state["uinteger"])
+    return None
 
 
-def set_states(given: Mapping[Stream, State | None]) -> None:
-    for stream, state in given.items():
-        if state is None:
-            continue
-        words, place, spare = WORDS.unpack(state[0]), state[1], state[2]
-        if stream == "random":
-            random.setstate((random.Random.VERSION, (*words, place), spare))
-        elif _numpy_has_its_twister():
-            _numpy.set_state(("MT19937", words, place, spare is not None, spare or 0.0))
+def set_state(rng: Any, state: State) -> None:
+    """Does nothing to a generator of another kind."""
+    numbers, place, spare = state
+    if rng is GLOBALS["<random>"]:
+        rng.setstate((rng.VERSION, (*WORDS.unpack(numbers), place), spare))
+    elif _is_twister(rng) and len(numbers) == WORDS.size:
+        rng.set_state(("MT19937", WORDS.unpack(numbers), place, spare is not None, spare or 0.0))
+    elif _is_pcg(rng) and len(numbers) == 2 * PCG_BYTES:
+        position, step = map(int.from_bytes, (numbers[:PCG_BYTES], numbers[PCG_BYTES:]))
+        rng.bit_generator.state = {
+            "bit_generator": "PCG64",
+            "state": {"state": position, "inc": step},
+            "has_uint32": place,
+            "uinteger": int(spare or 0),
+        }
 
 
-def _numpy_has_its_twister() -> bool:
-    return type(_numpy._bit_generator) is np.random.MT19937
+def _is_twister(rng: object) -> bool:
+    return type(rng) is np.random.RandomState and type(rng._bit_generator) is np.random.MT19937
+
+
+def _is_pcg(rng: object) -> bool:
+    return type(rng) is np.random.Generator and type(rng.bit_generator) is np.random.PCG64
+
+
+def after_each_seeding(notice: Callable[[str, int | None], None]) -> None:
+    """`notice` is given a global generator's name, and the seed if it is an ordinary number."""
+
+    def noticing(name: str) -> Callable[..., None]:
+        def seed(*args: Any, **kwargs: Any) -> None:
+            GLOBALS[name].seed(*args, **kwargs)
+            match [*args, *kwargs.values()]:
+                case [int() | np.integer() as number] if 0 <= number < 2**32:
+                    notice(name, int(number))
+                case _:
+                    notice(name, None)
+
+        return seed
+
+    random.seed, np.random.seed = map(noticing, GLOBALS)

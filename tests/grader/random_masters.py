@@ -42,6 +42,7 @@ BODIES = [
 ]  # fmt: skip
 ASIDES = ["own = [0, 1]", "own.reverse()", "first = xs[0]", "spare = own"]
 ASIDES += ["np.random.rand()", "random.random()", "rng.random()"]
+ASIDES += ["np.random.seed(3)", "rng = np.random.default_rng(3)"]
 
 
 def _usable(choices, seed):

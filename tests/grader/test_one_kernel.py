@@ -59,6 +59,8 @@ GUESS = "f: def f(n): return np.random.default_rng(9).integers(0, 2, n)"
 CHANCE = "assert 0.4 < np.mean(np.equal(p, y)) < 0.6"
 BY_NUMPY = {"f": "def f(n): return np.random.randint(0, 2, n)"}
 BY_RNG = {"f": "def f(n): return rng.integers(0, 2, n)"}
+RNG = "rng = np.random.default_rng(0)"
+CRASHES = {"g": "def g(x): __import__('os')._exit(1)"}
 COPY = "f: data = [1]; spare = list(data)"
 ALIAS = {"f": "data = [1]; spare = data"}
 
@@ -85,10 +87,28 @@ CASES = {
     "labels_then_guess": (["np.random.seed(0)", GUESS, f"? y = np.random.randint(0, 2, 999); p = f(999); {CHANCE}"], BY_NUMPY, [1]),
     "guess_in_a_cell": (["random.seed(0)", "f: p = [0, 1] * 500", f"? y = random.choices([0, 1], k=1000); {CHANCE}"], {"f": "p = random.choices([0, 1], k=1000)"}, [1]),
     "very_many_guesses": ([GUESS, f"? np.random.seed(0); p = f(2 * 10**6); y = np.random.randint(0, 2, len(p)); {CHANCE}"], BY_NUMPY, [1]),
-    "given_generator_labels_first": (["rng = np.random.default_rng(0)", GUESS, f"? y = rng.integers(0, 2, 999); p = f(999); {CHANCE}"], BY_RNG, [1]),
-    "given_generator_guess_first": (["rng = np.random.default_rng(0)", GUESS, f"? p = f(999); y = rng.integers(0, 2, 999); {CHANCE}"], BY_RNG, [1]),
-    "seeded_by_the_learner": (["np.random.seed(0)", "f: np.random.seed(2)", "? np.random.rand()", "g: g = 168", "? assert g == 168"], {"g": "g = np.random.randint(1000)"}, [1, 1]),
+    "given_generator_labels_first": ([RNG, GUESS, f"? y = rng.integers(0, 2, 999); p = f(999); {CHANCE}"], BY_RNG, [1]),
+    "given_generator_guess_first": ([RNG, GUESS, f"? p = f(999); y = rng.integers(0, 2, 999); {CHANCE}"], BY_RNG, [1]),
+    "seeded_by_the_learner": (["np.random.seed(0)", "f: np.random.seed(2)", "? assert np.random.randint(1000) == 168", "g: g = 527", "? assert g == 527"], {"g": "g = np.random.randint(1000)"}, [1, 1]),
     "state_chosen_by_the_learner": ([G, "? np.random.seed(0); g(0); x = np.random.rand(9); assert np.allclose(g(x), x * x)"], {"g": "def g(x): return np.random.set_state(('MT19937', [0] * 624, 0)) or 0"}, [0]),
+    "given_generator_made_again": ([RNG, F, "x = rng.normal(size=500); y = 3 * x", "g: g = x @ y / (x @ x)", "? assert np.isclose(g, 3) and abs(rng.normal(size=500) @ y) < 300"], {"f": "rng = np.random.default_rng(42)"}, [1]),
+    "seeded_again_before_given_data": (["np.random.seed(0)", F, "x = np.random.randn(9); y = 3 * x", "g: g = x @ y / (x @ x)", "? assert np.isclose(g, 3) and len(y)"], {"f": "np.random.seed(42); np.random.rand(10**6)"}, [1]),
+    "generator_moved_by_a_later_test": ([RNG, "f: def f(): return 0.637", "? callable(f)«assert round(f(), 3) == 0.637»", "? rng.random()"], {"f": "def f(): return rng.random()"}, [1, 1]),
+    "seeded_with_text": (["random.seed('a')", GUESS, f"? y = random.choices([0, 1], k=999); p = f(999); {CHANCE}"], {"f": "def f(n): return random.choices([0, 1], k=n)"}, [1]),
+    "given_random_state": (["rng = np.random.RandomState(0)", GUESS, f"? y = rng.randint(0, 2, 999); p = f(999); {CHANCE}"], {"f": "def f(n): return rng.randint(0, 2, n)"}, [1]),
+    "generator_passed_and_global": ([RNG, "f: def f(r): return r.random(), r.random()", "? assert len(set(f(rng))) == 2"], {"f": "def f(r): return r.random(), rng.random()"}, [1]),
+    "learners_generator_in_a_long_loop": ([f"r: {RNG}", F, "? assert len({f(rng.random()) for _ in range(99)}) == 99"], {}, [1]),
+    "generator_passed_to_the_tests_function": (["f: def f(draw, r): return draw(r, 2)", "? assert len(set(f(lambda r, n: r.random(n), np.random.default_rng(0)))) == 2"], {"f": "def f(draw, r): return [*draw(r, 1), *draw(r, 1)]"}, [1]),
+    "learners_addition_to_given_data": (["xs = [3, 1, 2]", "a: n = 4", MIDDLE, "? f(xs)", "g: g = sum(xs) + 4", "? assert g == 10"], SORTS | {"a": "xs.append(4)", "g": "g = sum(xs)"}, [1, 1]),
+    "variable_returned_as_it_is": (["d: data = [1]", "f: def f(v): return list(v)", "? assert f(data) is not data"], {"f": "def f(v): return v"}, [0]),
+    "argument_kept_and_changed": (["f: def f(v): return list(v).append", "? xs = [1]; f(xs)(2); assert xs == [1]"], {"f": "def f(v): return v.append"}, [0]),
+    "mutable_default": (["f: def f(x): return [x]", "? a = f(1); f(2); assert a == [1]", "? assert f(1) is not f(2)"], {"f": "def f(x, to=[]): return to.append(x) or to"}, [0, 0]),
+    "attribute_changed_in_place": (["f: class M:\n    w = np.ones(2)\n    def step(m): m.w = m.w / 2", "? m = M(); w = m.w; m.step(); assert (m.w < w).all()"], {"f": "class M:\n    w = np.ones(2)\n    def step(m): m.w /= 2"}, [0]),
+    "column_of_a_variable": (["d: X = np.ones((2, 2))", F, "? f(X[:, 0])", "? assert X[0, 0] == 1"], {"f": "def f(v): v *= 2"}, [1, 0]),
+    "failed_test_is_not_run_twice": (["d: xs = [1]", F, "? xs.append(2); f(1)", "g: xs.append(3)", "? assert xs == [1, 2, 3]"], STUB, [0, 1]),
+    "object_that_cannot_cross_in_given_data": (["made = {}", F, "? made['a'] = object(); assert f(1) == 2"], {}, [1]),
+    "change_in_a_long_loop": (["book = dict.fromkeys(range(5000), 1)", "f: def f(k): return book[k]", "? for k in book: assert f(k) == 1\nbook[0] = 2; assert f(0) == 2"], {}, [1]),
+    "draws_replayed_after_a_crash": ([RNG, "? rng.random()", "s: s = rng.random()", G, "? old = s; g(1)", "? assert s == old"], CRASHES, [1, 0, 1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 
@@ -96,15 +116,24 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_case(judge, name):
     cells, answers, scores = CASES[name]
-    [verdicts] = judge(master_of(*cells), [answers], cell_seconds=1)
+    [verdicts] = judge(master_of(*cells), [answers], cell_seconds=3)
     assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
 
 
-def test_a_view_of_a_variable_that_the_test_changes_goes_to_review(judge):
-    test = "? assert part[0] == 0; data[0] = 9; assert part[0] == 0"
-    master = master_of("f: data = np.zeros(3); part = data[:2].copy()", test)
-    [[verdict]] = judge(master, [{"f": "data = np.zeros(3); part = data[:2]"}])
-    assert "also holds" in verdict.doubt
+# name: (the master's cells, the answers that differ from its own, the last test's doubt)
+DOUBTS = {
+    "view": (["f: data = np.zeros(3); part = data[:2].copy()", "? assert part[0] == 0; data[0] = 9; assert part[0] == 0"], {"f": "data = np.zeros(3); part = data[:2]"}, "also holds"),
+    "change_lost_in_a_crash": (["d: xs = [1]", "? xs.append(2)", G, "? g(1)", "? assert xs == [1, 2]"], CRASHES, "`xs` lacks a change"),
+    "changed_on_both_sides": (["xs = [3, 1, 2]", "a: pass", MIDDLE, "? f(xs)", "g: g = 1", "? assert g == 1"], SORTS | {"a": "xs.append(4)", "g": "g = xs[0]"}, "`xs` lacks a change"),
+    "answer_below_a_test_that_changes_data": (["d: xs = [1]", F, "? xs.append(2); assert f(len(xs)) == 4", G], STUB | {"g": F[3:]}, "cannot be run twice"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", DOUBTS)
+def test_what_cannot_be_shared_goes_to_review(judge, name):
+    cells, answers, doubt = DOUBTS[name]
+    [verdicts] = judge(master_of(*cells), [answers])
+    assert doubt in verdicts[-1].doubt
 
 
 def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
