@@ -61,11 +61,14 @@ class Copies:
                 self._places.clear()
                 self.repeat(changed)
 
-    def repeat(self, changed: list[object]) -> None:
+    def repeat(self, changed: list[object]) -> set[str]:
+        """Returns the names of the variables that hold these objects."""
+        holders: set[str] = set()
         for seen, name in self._holding(self._seen if changed else ()).items():
             if not (held := [one for one in changed if id(one) in seen.numbers]):
                 continue
             names = {other for other, its in self._seen.items() if its is seen}
+            holders |= names
             self.changed |= names
             self.changed_in_this_step = True
             if not all(self._repeat_one(name, seen, one) for one in held):
@@ -74,6 +77,7 @@ class Copies:
                     self.forget(other)
             elif seen in self._watched:
                 self.watch([name])  # what has been added to it
+        return holders
 
     def _repeat_one(self, name: str, seen: Seen, one: object) -> bool:
         (trial := _Trial(self._sender, seen)).contents([one])

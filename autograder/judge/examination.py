@@ -10,7 +10,7 @@ import socket
 from operator import attrgetter
 
 from autograder.judge.doubts import add_doubts
-from autograder.judge.results import Case, Needs, Ruling, Verdict
+from autograder.judge.results import Case, Ruling, Verdict
 from autograder.judge.sitting import Sitting
 from autograder.judge.waiting import Attempt, begin_waiting, run_hidden_parts
 from autograder.notebooks.names import loosely_bound
@@ -137,7 +137,8 @@ def _may_be_answered_below(attempt: Attempt, case: Case, end: int) -> bool:
 
 def _most_telling(first: Verdict, final: Verdict) -> Verdict:
     """The second sitting gives the score. A visible failure, if there was one, explains it best."""
-    final.needs = Needs(final.needs.attributes | first.needs.attributes, exact_order=True)
+    final.needs.add(first.needs)
+    final.needs.exact_order = True
     visible_failure = not first.passed and not first.hidden
     outcome = attrgetter("score", "error", "doubt")
     return first if visible_failure and outcome(first) == outcome(final) else final

@@ -30,7 +30,7 @@ from autograder.notebooks.plan import TEST_FILE, Plan, Test
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
-_RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update")
+_RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update", "changed", "globals")
 # What the learner prints does cross, and its figures are never shown.
 _HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
 _watches: list["_Watch"] = []  # one at most: a judge's process lasts for one notebook

@@ -58,7 +58,6 @@ class Session:
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
         self._twins = Twins(lambda value: comparable(encode(value, self)))
-        self._kept: list[object] = []  # numbered as by the learner's `Kept`
         self._changing = changing
         self.copies.begin_step(changing)
 
@@ -67,6 +66,13 @@ class Session:
         self._require_twins_alike(views_only=True)
         if self.trouble:
             raise self.trouble
+
+    def has_outdated_copies(self) -> bool:
+        """Whether the test holds a copy of a value that the answer has since changed."""
+        numbers = self._twins.held_through(dict.values(self._judge_names))  # type: ignore[arg-type]
+        return self._twins.is_one_changed or (
+            bool(numbers) and self._value(self.ask("changed", *numbers)) is True
+        )
 
     def fetch(self, name: str) -> Any:
         if name in self.fetched:
@@ -121,28 +127,25 @@ class Session:
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         for one, contents in changes:
             copy_back(one, self._decoded(contents, seen, decode_contents))
-        self.copies.repeat([one for one, _ in changes])
+            self._twins.note_change(one)
+        if names := self.copies.repeat([one for one, _ in changes]):
+            # A function that also uses the variable by its name has had two objects for one.
+            used = self.ask("globals", target._handle).value
+            self.copies.out_of_step |= {n for n in names if type(used) is list and n in used}
         value = self._result(reply, seen)
         if reply.is_view:
             self._twins.watch([value, *(a for a in given if type(a) is np.ndarray)], is_view=True)
         if given:  # a variable that has come back must stay the same object
             back = set(map(id, value if type(value) is tuple else [value])) & set(map(id, given))
-            self.fetched |= {name: one for name, one in fetched.items() if id(one) in back}
+            for name, one in fetched.items():
+                if id(one) in back and self.holds(name, one):
+                    self.fetched[name] = one
         return value
 
     def _result(self, reply: Reply, seen: Seen) -> Any:
-        """Also takes what the reply says about the values that the learner's code holds."""
-        for number in (n for n in reply.changed_kept if 0 <= n < len(self._kept)):
-            contents = self._decoded(reply.changed_kept[number], Seen(), decode_contents)
-            copy_back(self._kept[number], contents)
-            self._twins.accept(self._kept[number])
-            self.copies.repeat([self._kept[number]])
+        """Also notes the values that the learner's code still holds."""
         value = self._value(reply, seen)
-        if reply.same_as is not None and 0 <= reply.same_as < len(self._kept):
-            value = self._kept[reply.same_as]
-        kept = [seen.objects[number] for number in reply.kept if 0 <= number < len(seen.objects)]
-        self._kept += kept
-        self._twins.watch(kept)
+        self._twins.keep([seen.objects[n] for n in reply.kept if 0 <= n < len(seen.objects)])
         return value
 
     def get_attribute(self, target: Remote, name: str) -> Any:

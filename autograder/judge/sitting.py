@@ -53,6 +53,7 @@ class Sitting:
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
         self._restarts = 0
+        self._drawn_early: set[str] = set()
         self._unrepeated: set[str] = set()  # variables whose changes a restart has lost
         self._cpu_of_lost_learners = 0.0
         self._output_room = limits.KEPT_OUTPUT_BYTES
@@ -122,7 +123,12 @@ class Sitting:
         """The judge's part of a cell that is not a test. Raises what that raises."""
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
+            before = self.streams.states()
             self._evaluate(step.provided)
+            if step.after_an_answer and (drawn := self.streams.states()) != before:
+                self.catch_up()
+                if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
+                    self._drawn_early |= step.after_an_answer
             if not edited:
                 # Unseeded random draws must not leave the two with different data.
                 self._offer(step.shared)
@@ -138,9 +144,8 @@ class Sitting:
         if changed := self._changed_by_learner(test.guarded_names):
             doubt = f"the learner changed the provided `{changed}`, which the test checks"
             return Verdict(hidden=hidden, doubt=doubt)
-        needs = self._case.needs
-        allowed = None if needs is None else needs[test.grade_id].attributes
-        self._session.begin_step(allowed, test.changing)
+        needs = None if self._case.needs is None else self._case.needs[test.grade_id]
+        self._session.begin_step(needs.attributes if needs else None, test.changing)
         try:
             with (
                 contextlib.redirect_stderr(io.StringIO()) as complaints,
@@ -157,16 +162,18 @@ class Sitting:
                 if complaints.getvalue():
                     raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
                 verdict = verdicts.finished(test, value, hidden)
+                # In a notebook the test would have seen the change, and it may be looking for one.
+                if not (needs and needs.outdated_copies) and self._session.has_outdated_copies():
+                    if needs:
+                        self._session.refuse("a later change to a value that the answer also holds")
+                    verdict.needs.outdated_copies = True
         except BaseException as error:
             cause = self._session.trouble or error
             verdict = verdicts.failed(test, cause, self._case.plan, hidden)
             self.unsettled |= isinstance(cause, LearnerLost) and cause.doubt
         verdict.needs.attributes = self._session.attributes_read
-        stale = (self._unrepeated | self._session.copies.out_of_step) & (
-            self._mentioned | self._case.plan.forwarded
-        )
-        if stale and not (verdict.passed or verdict.limit or verdict.doubt):
-            verdict.doubt = f"the learner's `{min(stale)}` lacks a change made during a test"
+        if not (verdict.passed or verdict.limit or verdict.doubt):
+            verdict.doubt = self._difference_from_a_notebook(test)
         return verdict
 
     def share_visible_names(self, test: Test) -> None:
@@ -194,6 +201,14 @@ class Sitting:
         self._names.clear()
         self._names.update(bookmark.names)
         self._names.claimed, self._names.released = bookmark.claimed, bookmark.released
+
+    def _difference_from_a_notebook(self, test: Test) -> str:
+        stale = self._unrepeated | self._session.copies.out_of_step
+        if used := stale & (self._mentioned | self._case.plan.forwarded):
+            return f"the learner's `{min(used)}` lacks a change made during a test"
+        if used := self._drawn_early & test.reads:
+            return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
+        return ""
 
     def _changed_by_learner(self, names: set[str]) -> str:
         """The judge's own copy would pass any check that the data was left alone."""

@@ -61,6 +61,7 @@ class SharedStreams:
                 set_state(rng, theirs)
                 self.agreed[name] = theirs
                 continue
+            self.agreed.pop(name, None)
             del self.generators[name]  # from here on they are independent
             if ours and len(ours[0]) == WORDS.size:
                 rng.seed(zlib.crc32(ours[0]))

@@ -4,6 +4,7 @@ In a notebook the two would be one object. A test that changes its copy, to see 
 kept a reference or returned a view, would here pass for every answer.
 """
 
+import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -19,15 +20,28 @@ class Twins:
     def __init__(self, content_of: Callable[[object], object]) -> None:
         self._content_of = content_of
         self._twins: dict[int, _Twin] = {}
+        self._kept: list[object] = []  # numbered as by the learner's `Kept`
+        self._kept_ids: set[int] = set()
+        self.is_one_changed = False  # as an argument, while the learner's own stayed as it was
+
+    def keep(self, values: list[object]) -> None:
+        self._kept += values
+        self._kept_ids.update(map(id, values))
+        self.watch(values)
+
+    def note_change(self, argument: object) -> None:
+        self.is_one_changed |= id(argument) in self._kept_ids
+
+    def held_through(self, variables: Iterable[object]) -> list[int]:
+        """The numbers of the kept values that these are, or directly contain."""
+        held = list(variables) if self._kept else []
+        held += gc.get_referents(*(one for one in held if type(one) in (list, tuple, dict)))
+        ids = set(map(id, held))
+        return [number for number, one in enumerate(self._kept) if id(one) in ids]
 
     def watch(self, values: Iterable[object], is_view: bool = False) -> None:
         for value in values:
             self._twins[id(value)] = _Twin(value, self._content_of(value), is_view)
-
-    def accept(self, value: object) -> None:
-        """It has been given the learner's changes."""
-        if twin := self._twins.get(id(value)):
-            twin.content = self._content_of(value)
 
     def forget(self, values: Iterable[object]) -> None:
         for value in values:

@@ -109,7 +109,7 @@ def _decide(sitting: Sitting, attempt: Attempt, case: Case) -> bool:
     assert test.hidden_tail
     sitting.return_to(attempt.after)
     verdict = attempt.verdict = sitting.run_test(test, test.hidden_tail, hidden=True)
-    verdict.needs.attributes |= visible.needs.attributes
+    verdict.needs.add(visible.needs)
     if verdict.passed or verdict.limit:
         return True
     # A later cell may have changed a library, which no footprint shows.

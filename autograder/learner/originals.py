@@ -1,8 +1,8 @@
 """The learner's objects of which the judge has a copy."""
 
-import sys
 from typing import Any
 
+from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, comparable, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
 
@@ -46,27 +46,17 @@ class Variables:
 
 
 class Kept:
-    """The arguments and results of one test that the learner's code still holds, numbered."""
+    """The arguments and results of one test that the learner's code still holds, in order."""
 
     def __init__(self, references: References) -> None:
         self._references = references
-        self._count = 0
-        self._by_id: dict[int, tuple[int, object, object]] = {}
+        self._entries: list[tuple[object, object]] = []
 
     def add(self, value: object) -> None:
-        self._by_id[id(value)] = self._count, value, contents_of(value, self._references, Seen())
-        self._count += 1
+        self._entries.append((value, contents_of(value, self._references, Seen())))
 
-    def number_of(self, value: object) -> int | None:
-        return self._by_id[id(value)][0] if id(value) in self._by_id else None
-
-    def changes(self, only: object = None) -> dict[int, Any]:
-        """The new contents of each that has changed since the last time."""
-        found = {}
-        for key in list(self._by_id) if only is None else self._by_id.keys() & {id(only)}:
-            number, value, before = self._by_id.pop(key)
-            if now := changed_contents(value, before, self._references, Seen()):
-                found[number], before = now, comparable(now)
-            if sys.getrefcount(value) > 2:  # more than this name and that argument
-                self._by_id[key] = number, value, before
-        return found
+    def has_changed(self, number: int) -> bool:
+        try:
+            return bool(changed_contents(*self._entries[number], self._references, Seen()))
+        except LimitPassed:  # it could cross before
+            return True

@@ -1,6 +1,7 @@
 """Confines this process, then does what the judge asks of it."""
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -19,6 +20,7 @@ from autograder.learner.originals import Kept, Variables
 from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed
+from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.footprint import Reader
 from autograder.sandbox.seeding import make_repeatable
@@ -29,6 +31,7 @@ from autograder.wire.messages import Briefing, Reply, Request
 from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, state_of
 
 _SEED = 1
+_FEW_PARTS = 32
 
 
 def serve(connection: socket.socket, shell: LearnerShell, confinement: Confinement) -> None:
@@ -203,7 +206,6 @@ class _Server:
                 changed_contents(one, before, self, seen)
                 for one, before in zip(given, contents_before, strict=True)
             ]
-            reply.changed_kept = self._kept.changes()
             self._shell.show_figures()
         is_new = id(value) not in seen.numbers
         is_kept = is_new and sys.getrefcount(value) > 2  # more than this name and that argument
@@ -215,18 +217,24 @@ class _Server:
             reply.kept.append(number)
             self._kept.add(seen.objects[number])
 
-    def _give(self, reply: Reply, value: object, seen: Seen, is_kept: bool) -> None:
-        reply.same_as = self._kept.number_of(value)
-        if reply.same_as is None:
-            reply.value = encode(value, self, seen)
-            if is_kept and id(value) in seen.numbers:
-                reply.kept.append(seen.numbers[id(value)])
-                self._kept.add(value)
+    def _give(self, reply: Reply, value: Any, seen: Seen, is_kept: bool) -> None:
+        reply.value = encode(value, self, seen)
+        # A test may hold on to one part, such as a layer's weights.
+        is_small = is_kept and type(value) in (list, tuple, dict) and len(value) <= _FEW_PARTS
+        for one in [value, *(gc.get_referents(value) if is_small else ())] if is_kept else ():
+            if id(one) in seen.numbers:
+                reply.kept.append(seen.numbers[id(one)])
+                self._kept.add(one)
 
     def _getattr(self, reply: Reply, handle: int, name: str) -> None:
-        value = getattr(self._objects[handle], name)
-        reply.changed_kept = {} if value is None else self._kept.changes(only=value)
-        self._give(reply, value, Seen(), is_kept=True)
+        self._give(reply, getattr(self._objects[handle], name), Seen(), is_kept=True)
+
+    def _globals(self, reply: Reply, handle: int) -> None:
+        code = getattr(self._objects[handle], "__code__", None)
+        reply.value = list(operands([code, *nested_code(code)])["LOAD_GLOBAL"]) if code else []
+
+    def _changed(self, reply: Reply, *numbers: int) -> None:
+        reply.value = any(map(self._kept.has_changed, numbers))
 
     def _setattr(self, reply: Reply, handle: int, name: str, tree: Any) -> None:
         setattr(self._objects[handle], name, decode(tree, self))

@@ -37,6 +37,7 @@ class Step(Struct):
     claimed: set[str] = set()
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
+    after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out
     test: Test | None = None
 
 

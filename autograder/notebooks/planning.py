@@ -90,11 +90,15 @@ class _Planner:
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
+        is_after_an_answer = False
         for statement in whole:
             self.trusted_nodes.append(statement.node)
             if self.owners.needs_learner(statement):
                 self._give_learner(statement)
+                is_after_an_answer = True
                 continue
+            if is_after_an_answer:
+                self.steps[-1].after_an_answer |= statement.binds
             self._give_judge(statement)
             self.reach.note_provided(statement)
             self.forwarded |= statement.reads_later

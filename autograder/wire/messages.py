@@ -21,6 +21,8 @@ Verb = Literal[
     "footprints",
     "update",
     "report",
+    "changed",
+    "globals",
 ]
 State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
 
@@ -61,7 +63,5 @@ class Reply(Struct, array_like=True):
     printed: str = ""  # during a call, if the test is listening
     kept: list[int] = []  # by number, the changeable objects that the learner still holds
     is_view: bool = False  # the value shares its memory with an argument, or another variable
-    same_as: int | None = None  # in place of the value, if it is one that was kept before
-    changed_kept: dict[int, Any] = {}  # the contents of those, in the order that they were kept
     streams: dict[str, State] = {}
     seeds: dict[str, int | None] = {}  # given to global generators since the request
