@@ -1,7 +1,9 @@
 """Stand-ins for the learner's objects that are not data."""
 
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn
+from types import new_class
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 if TYPE_CHECKING:
     from autograder.judge.session import Session
@@ -31,7 +33,7 @@ class Remote:
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """`isinstance(model, Ridge)` asks this. Compiled code goes by the real type."""
-        return self._session.known_class(self._lineage) or type(self)
+        return _known_class(self._lineage, self._session.judge_names) or type(self)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name not in _READABLE_SPECIALS:
@@ -56,6 +58,18 @@ class RemoteCallable(Remote):
 
     def __instancecheck__(self, instance: object) -> bool:
         return self._session.is_instance(instance, self)
+
+
+def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None:
+    """Descends from each of an object's classes that is a library's, or a provided cell's."""
+    bases: list[type] = []
+    for path in lineage:
+        module, _, name = path.rpartition(".")
+        library = getattr(sys.modules.get(module), "__dict__", {})
+        kind = dict.get(judge_names if module == "__main__" else library, name)
+        if issubclass(type(kind), type) and not any(kind in base.__mro__ for base in bases):
+            bases.append(cast(type, kind))
+    return new_class("Joined", tuple(bases)) if len(bases) > 1 else next(iter(bases), None)
 
 
 def _refusal(operation: str) -> Callable[..., NoReturn]:

@@ -1,8 +1,8 @@
 """Lets a test use the learner's names as if they were local."""
 
 import sys
-from collections.abc import Callable, Mapping, Set
-from types import ModuleType, new_class
+from collections.abc import Callable, Set
+from types import ModuleType
 from typing import Any, NoReturn, cast
 
 import numpy as np
@@ -31,13 +31,13 @@ class Session:
     """`trouble` outlasts a test's own `except:`, so that swallowing it earns nothing."""
 
     def __init__(
-        self, link: LearnerLink, judge_names: Mapping[str, Any], streams: SharedStreams
+        self, link: LearnerLink, judge_names: dict[str, Any], streams: SharedStreams
     ) -> None:
         self.link = link
         self.fetched: dict[str, Any] = {}
         self._streams = streams
         self.copies = Copies(self, lambda *change: self._value(self.ask("update", *change)) is True)
-        self._judge_names = judge_names
+        self.judge_names = judge_names
         self._remotes: dict[int, Remote] = {}
         self._labels: dict[tuple[int, str], Any] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
@@ -69,9 +69,9 @@ class Session:
 
     def has_outdated_copies(self) -> bool:
         """Whether the test holds a copy of a value that the answer has since changed."""
-        numbers = self._twins.held_through(dict.values(self._judge_names))  # type: ignore[arg-type]
+        held = self._twins.held_through(self.judge_names)
         return self._twins.is_one_changed or (
-            bool(numbers) and self._value(self.ask("changed", *numbers)) is True
+            bool(held) and self._value(self.ask("changed", *held)) is True
         )
 
     def fetch(self, name: str) -> Any:
@@ -86,6 +86,8 @@ class Session:
         self._fetched_together = seen
         if seen.objects:
             self.copies.note(name, seen)
+            if id(value) in seen.numbers:
+                self._twins.note_fetched(name, value)
             if name in self._changing or self.copies.is_due():
                 self.copies.watch([name])
         if reply.is_view:
@@ -109,6 +111,9 @@ class Session:
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.copies.repeat_watched()
+        for alias, name in self._twins.new_aliases(self.judge_names):
+            if name in self.fetched:  # and has not been rebound
+                self.ask("alias", alias, name)
         fetched, self._fetched_together = self.fetched, None
         self.fetched = {name: v for name, v in fetched.items() if isinstance(v, Remote)}
         arguments, shared = (*args, *kwargs.values()), self._streams.generators
@@ -172,17 +177,6 @@ class Session:
     def is_instance(self, instance: object, kind: Remote) -> bool:
         check = self._value(self.ask("getattr", kind._handle, "__instancecheck__"))
         return isinstance(instance, Remote) and check(instance) is True
-
-    def known_class(self, lineage: list[str]) -> type | None:
-        """Descends from each of an object's classes that is a library's, or a provided cell's."""
-        bases: list[type] = []
-        for path in lineage:
-            module, _, name = path.rpartition(".")
-            library = getattr(sys.modules.get(module), "__dict__", {})
-            kind = dict.get(self._judge_names if module == "__main__" else library, name)  # type: ignore[arg-type]
-            if issubclass(type(kind), type) and not any(kind in base.__mro__ for base in bases):
-                bases.append(cast(type, kind))
-        return new_class("Joined", tuple(bases)) if len(bases) > 1 else next(iter(bases), None)
 
     def _require_twins_alike(self, views_only: bool = False) -> None:
         if self._twins.have_parted(views_only):
@@ -258,7 +252,7 @@ class Session:
             return self._decoded(reply.value, seen)
         if reply.failure.limit:
             self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
-        error = as_exception(reply.failure, self._judge_names)
+        error = as_exception(reply.failure, self.judge_names)
         if error is None:
             self._fail(with_failure(SystemExit(reply.failure.message), reply.failure))
         raise with_failure(error, reply.failure)

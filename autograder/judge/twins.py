@@ -22,6 +22,8 @@ class Twins:
         self._twins: dict[int, _Twin] = {}
         self._kept: list[object] = []  # numbered as by the learner's `Kept`
         self._kept_ids: set[int] = set()
+        self._fetched: dict[int, tuple[str, object]] = {}  # since the last call
+        self._aliases: dict[str, object] = {}  # the test's own names for the learner's variables
         self.is_one_changed = False  # as an argument, while the learner's own stayed as it was
 
     def keep(self, values: list[object]) -> None:
@@ -32,12 +34,25 @@ class Twins:
     def note_change(self, argument: object) -> None:
         self.is_one_changed |= id(argument) in self._kept_ids
 
-    def held_through(self, variables: Iterable[object]) -> list[int]:
-        """The numbers of the kept values that these are, or directly contain."""
-        held = list(variables) if self._kept else []
+    def note_fetched(self, name: str, value: object) -> None:
+        self._fetched[id(value)] = name, value
+
+    def new_aliases(self, variables: dict[str, object]) -> list[tuple[str, str]]:
+        """Each comes with the learner's name. After a call, only that one is fetched afresh."""
+        fetched, self._fetched = self._fetched, {}
+        found = {a: one for a, one in variables.items() if id(one) in fetched} if fetched else {}
+        self._aliases |= found
+        return [(alias, fetched[id(one)][0]) for alias, one in found.items()]
+
+    def held_through(self, variables: dict[str, object]) -> list[int | str]:
+        """The aliases that still stand, and the numbers of kept values in or just inside these."""
+        held = list(variables.values()) if self._kept else []
         held += gc.get_referents(*(one for one in held if type(one) in (list, tuple, dict)))
         ids = set(map(id, held))
-        return [number for number, one in enumerate(self._kept) if id(one) in ids]
+        return [
+            *(alias for alias, one in self._aliases.items() if variables.get(alias) is one),
+            *(number for number, one in enumerate(self._kept) if id(one) in ids),
+        ]
 
     def watch(self, values: Iterable[object], is_view: bool = False) -> None:
         for value in values:

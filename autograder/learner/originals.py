@@ -1,5 +1,7 @@
 """The learner's objects of which the judge has a copy."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 from autograder.limits import LimitPassed
@@ -46,17 +48,36 @@ class Variables:
 
 
 class Kept:
-    """The arguments and results of one test that the learner's code still holds, in order."""
+    """Values that the learner's code holds while one test has a copy.
+
+    Arguments and results are numbered in order. A variable goes by the test's alias for it.
+    """
 
     def __init__(self, references: References) -> None:
         self._references = references
-        self._entries: list[tuple[object, object]] = []
+        self._numbered: list[tuple[object, object]] = []
+        self._aliased: dict[str, tuple[object, object]] = {}
 
     def add(self, value: object) -> None:
-        self._entries.append((value, contents_of(value, self._references, Seen())))
+        self._numbered.append(self._entry(value))
 
-    def has_changed(self, number: int) -> bool:
+    def add_alias(self, alias: str, value: object) -> None:
+        self._aliased[alias] = self._entry(value)
+
+    def has_changed(self, key: int | str) -> bool:
+        entry = self._aliased[key] if isinstance(key, str) else self._numbered[key]
         try:
-            return bool(changed_contents(*self._entries[number], self._references, Seen()))
+            return bool(changed_contents(*entry, self._references, Seen()))
         except LimitPassed:  # it could cross before
             return True
+
+    @contextlib.contextmanager
+    def taking_the_tests_change(self) -> Iterator[None]:
+        """That does not outdate the test's copy, and must not hide an earlier change that did."""
+        outdated = set(filter(self.has_changed, self._aliased))
+        yield
+        for alias, (value, _) in self._aliased.items():
+            self._aliased[alias] = (value, None) if alias in outdated else self._entry(value)
+
+    def _entry(self, value: object) -> tuple[object, object]:
+        return value, contents_of(value, self._references, Seen())

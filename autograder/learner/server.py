@@ -166,7 +166,8 @@ class _Server:
         self._variables.note_given(name, seen, scope[name], tree)
 
     def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:
-        reply.value = self._variables.update(name, number, contents)
+        with self._kept.taking_the_tests_change():
+            reply.value = self._variables.update(name, number, contents)
 
     def _report(self, reply: Reply) -> None:
         """Every reply has the state of the generators."""
@@ -233,8 +234,11 @@ class _Server:
         code = getattr(self._objects[handle], "__code__", None)
         reply.value = list(operands([code, *nested_code(code)])["LOAD_GLOBAL"]) if code else []
 
-    def _changed(self, reply: Reply, *numbers: int) -> None:
-        reply.value = any(map(self._kept.has_changed, numbers))
+    def _alias(self, reply: Reply, alias: str, name: str) -> None:
+        self._kept.add_alias(alias, self._shell.user_ns.get(name))
+
+    def _changed(self, reply: Reply, *keys: int | str) -> None:
+        reply.value = any(map(self._kept.has_changed, keys))
 
     def _setattr(self, reply: Reply, handle: int, name: str, tree: Any) -> None:
         setattr(self._objects[handle], name, decode(tree, self))

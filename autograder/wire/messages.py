@@ -21,6 +21,7 @@ Verb = Literal[
     "footprints",
     "update",
     "report",
+    "alias",
     "changed",
     "globals",
 ]
