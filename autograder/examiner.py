@@ -25,6 +25,10 @@ from autograder.notebooks.script import Script, reference_script
 from autograder.version import grader_version
 
 Proof = dict[str, dict[str, Needs]]  # by notebook and test
+_IF_IT_PASSES_ELSEWHERE = (
+    " If it passes in Jupyter, the test needs more than can cross from an answer to the judge:"
+    ' see "Your own assignments" in docs/grader.md.'
+)
 
 
 class Examiner:
@@ -141,6 +145,7 @@ def _require_full_marks(notebook: MasterNotebook, ruling: Ruling) -> None:
             raise Refusal(
                 f"Nothing was graded, because the reference solution does not earn full marks at "
                 f"{notebook.describe(position)}: {_reason(verdict)}{''.join(errors[:1])}"
+                f"{'' if verdict.doubt else _IF_IT_PASSES_ELSEWHERE}"
             )
 
 

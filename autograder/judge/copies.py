@@ -99,7 +99,7 @@ class _Trial:
 
     def __init__(self, sender: Sender, seen: Seen) -> None:
         self.can_cross = True
-        self.resolve = sender.resolve
+        self.resolve, self.named = sender.resolve, sender.named
         self._sender, self._seen = sender, Seen()
         self._seen.objects, self._seen.numbers = seen.objects.copy(), seen.numbers.copy()
 

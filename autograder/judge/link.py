@@ -53,8 +53,8 @@ class LearnerLink:
         self._child.end()
         remove_tree(self._scratch)
 
-    def begin_step(self) -> None:
-        self._step += 1
+    def begin_step(self, tracks: bool = False) -> None:
+        self._step, self._tracks = self._step + 1, tracks
         self._began = self._watched = time.monotonic()
         self._cpu_before = self.cpu_seconds = self._cpu()
 
@@ -67,7 +67,8 @@ class LearnerLink:
             if not self._ready:
                 self._channel.receive(Reply)
                 self._ready = True
-            self._channel.send(Request(verb, self._step, list(arguments), streams or {}))
+            request = Request(verb, self._step, list(arguments), streams or {}, self._tracks)
+            self._channel.send(request)
             reply = self._channel.receive(Reply)
             if time.monotonic() > self._watched + WATCH_SECONDS:
                 self._watch()

@@ -60,6 +60,14 @@ class RemoteCallable(Remote):
         return self._session.is_instance(instance, self)
 
 
+class RemoteFunction(RemoteCallable):
+    """A plain function has no operators to fake, and libraries ask whether it is a list."""
+
+    __slots__ = ()
+    __iter__ = None
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+
+
 def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None:
     """Descends from each of an object's classes that is a library's, or a provided cell's."""
     bases: list[type] = []
@@ -81,6 +89,6 @@ def _refusal(operation: str) -> Callable[..., NoReturn]:
 
 for _name in [*_REFUSED.split(), *_OPERATORS.split(), *(f"r{op}" for op in _OPERATORS.split())]:
     setattr(Remote, f"__{_name}__", _refusal(_name))
-for _class in (Remote, RemoteCallable):
+for _class in (Remote, RemoteCallable, RemoteFunction):
     # A class's own docstring would hide the learner's.
     _class.__doc__ = property(lambda self: self.__getattr__("__doc__"))  # type: ignore[assignment]

@@ -1,22 +1,25 @@
 """Lets a test use the learner's names as if they were local."""
 
+import itertools
 import sys
 from collections.abc import Callable, Set
-from types import ModuleType
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.judge.copies import Copies
 from autograder.judge.failures import as_exception, with_failure
+from autograder.judge.identities import Identities
 from autograder.judge.link import LearnerLink, LearnerLost
-from autograder.judge.remote import Remote, RemoteCallable
-from autograder.judge.snapshot import is_a
+from autograder.judge.references import JudgeReferences
+from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.limits import LimitPassed
+from autograder.notebooks.plan import Test
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Reply, Verb
 
 _HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__"})
@@ -25,6 +28,16 @@ _NEED_THE_STREAMS = ("run", "report", "call", "resume", "footprints")
 
 class Unsupported(BaseException):
     """The test did something with a learner's object that cannot be done across processes."""
+
+
+def _overlap(changed: list[object], arguments: list[object]) -> bool:
+    arrays = [one for one in arguments if type(one) is np.ndarray]
+    return any(
+        one is not other and np.shares_memory(one, other)
+        for one in changed
+        if type(one) is np.ndarray
+        for other in (arrays if one.base is not None else [a for a in arrays if a.base is one])
+    )
 
 
 class Session:
@@ -36,43 +49,51 @@ class Session:
         self.link = link
         self.fetched: dict[str, Any] = {}
         self._streams = streams
-        self.copies = Copies(self, lambda *change: self._value(self.ask("update", *change)) is True)
+        self._references = references = JudgeReferences(self)
+        self.copies = Copies(references, lambda *new: self._value(self.ask("update", *new)) is True)
         self.judge_names = judge_names
-        self._remotes: dict[int, Remote] = {}
         self._labels: dict[tuple[int, str], Any] = {}
-        self._callbacks: dict[int, Callable[..., Any]] = {}
-        self.begin_step(None)
+        self._twins = Twins(lambda value: comparable(encode(value, references)))
+        self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
+        self._identities = Identities()
+        self.begin_step()
 
     def begin_step(
-        self, allowed_attributes: set[str] | None, changing: Set[str] = frozenset()
+        self,
+        test: Test | None = None,
+        allowed_attributes: set[str] | None = None,
+        tracks: bool = False,
     ) -> None:
         """A test may read only the attributes that it read of the reference's objects.
 
-        Otherwise an object could answer `result.equals(expected)` for itself. `changing` are the
-        variables that the test seems to change in place.
+        Otherwise an object could answer `result.equals(expected)` for itself. With `tracks`, an
+        object that crosses twice arrives as one copy.
         """
-        self.link.begin_step()
+        self.link.begin_step(tracks)
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble: BaseException | None = None
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
-        self._twins = Twins(lambda value: comparable(encode(value, self)))
-        self._changing = changing
-        self.copies.begin_step(changing)
+        self._twins.begin_step(self._variables(test.reads) if test else {})
+        self._changing = test.changing if test else set()
+        self.copies.begin_step(self._changing)
 
     def end_step(self) -> None:
         self.copies.repeat_watched(always=True)
-        self._require_twins_alike(views_only=True)
+        self._require_alike(self._twins.have_views_parted() or self._twins.have_older_parted())
         if self.trouble:
             raise self.trouble
 
-    def has_outdated_copies(self) -> bool:
-        """Whether the test holds a copy of a value that the answer has since changed."""
-        held = self._twins.held_through(self.judge_names)
-        return self._twins.is_one_changed or (
-            bool(held) and self._value(self.ask("changed", *held)) is True
-        )
+    def has_outdated_copies(self, names: Set[str]) -> bool:
+        """Whether these variables hold a copy of a value that the answer has since changed."""
+        held = self._twins.held_through(self._variables(names))
+        is_changed = bool(held) and self._value(self.ask("changed", *held)) is True
+        self._twins.let_last(held)
+        return is_changed or self._twins.is_one_changed
+
+    def _variables(self, names: Set[str]) -> dict[str, object]:
+        return {name: self.judge_names[name] for name in self.judge_names.keys() & names}
 
     def fetch(self, name: str) -> Any:
         if name in self.fetched:
@@ -82,28 +103,35 @@ class Session:
         # After a failure the two sides may not have numbered alike.
         earlier, self._fetched_together = self._fetched_together, None
         reply, seen = self.ask("fetch", name, earlier is None), earlier or Seen()
+        first = len(seen.objects)
         value = self.fetched[name] = self._value(reply, seen)
         self._fetched_together = seen
         if seen.objects:
             self.copies.note(name, seen)
-            if id(value) in seen.numbers:
-                self._twins.note_fetched(name, value)
+            self._twins.note_fetched(name, seen.objects, first)
             if name in self._changing or self.copies.is_due():
                 self.copies.watch([name])
         if reply.is_view:
-            self._twins.watch((a for a in seen.objects if type(a) is np.ndarray), is_view=True)
+            self._watch_views(seen)
         return value
 
     def bind(self, name: str, value: object) -> None:
         self.fetched.pop(name, None)
+        self._twins.note_rebound(name)
         self.copies.forget(name)
-        self._value(self.ask("bind", name, encode(value, self, seen := Seen())))
+        self._value(self.ask("bind", name, encode(value, self._references, seen := Seen())))
         if not self._streams.share(name, value):
             self.copies.note(name, seen)
             self.copies.watch(self._changing & {name})
 
     def holds(self, name: str, value: object) -> bool:
-        return self._value(self.ask("holds", name, encode(value, self))) is True
+        return self._value(self.ask("holds", name, encode(value, self._references))) is True
+
+    def holds_provided(self, name: str, value: object) -> bool:
+        reply = self.ask("holds_provided", name, encode(value, self._references, seen := Seen()))
+        if reply.origins:
+            self._identities.note_provided(name, reply, seen.without_trees())
+        return self._value(reply) is True
 
     def unbind(self, name: str) -> None:
         self.fetched.pop(name, None)
@@ -111,25 +139,29 @@ class Session:
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.copies.repeat_watched()
-        for alias, name in self._twins.new_aliases(self.judge_names):
-            if name in self.fetched:  # and has not been rebound
-                self.ask("alias", alias, name)
+        for alias in self._twins.new_aliases(self.judge_names):
+            self.ask("alias", *alias)
         fetched, self._fetched_together = self.fetched, None
         self.fetched = {name: v for name, v in fetched.items() if isinstance(v, Remote)}
         arguments, shared = (*args, *kwargs.values()), self._streams.generators
         generators = [name for name in shared if id(shared[name]) in map(id, arguments)]
         seen = Seen(lends=True, known=map(shared.get, generators))
-        trees = [encode(one, self, seen) for one in arguments]
+        trees = [encode(one, self._references, seen) for one in arguments]
         given = seen.objects[len(generators) :]
-        self._require_twins_alike(views_only=True)
+        if own := next((type(one) for one in given if type(one).__module__ == "__main__"), None):
+            self.refuse(f"to hand the learner's code the methods of {own.__name__}")
+        self._require_alike(self._twins.have_views_parted())
         self._twins.forget(given)  # they are sent afresh
-        self._require_twins_alike()
+        self._require_alike(self._twins.have_parted())
         is_heard = sys.stdout is not sys.__stdout__
         reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_heard)
         if reply.printed:
             sys.stdout.write(reply.printed)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
+        if changes and _overlap([one for one, _ in changes], given):
+            self.refuse("a change to one of two arguments that share their memory")
+        self._identities.expect(reply, seen)
         for one, contents in changes:
             copy_back(one, self._decoded(contents, seen, decode_contents))
             self._twins.note_change(one)
@@ -139,7 +171,7 @@ class Session:
             self.copies.out_of_step |= {n for n in names if type(used) is list and n in used}
         value = self._result(reply, seen)
         if reply.is_view:
-            self._twins.watch([value, *(a for a in given if type(a) is np.ndarray)], is_view=True)
+            self._watch_views(seen)
         if given:  # a variable that has come back must stay the same object
             back = set(map(id, value if type(value) is tuple else [value])) & set(map(id, given))
             for name, one in fetched.items():
@@ -150,8 +182,15 @@ class Session:
     def _result(self, reply: Reply, seen: Seen) -> Any:
         """Also notes the values that the learner's code still holds."""
         value = self._value(reply, seen)
-        self._twins.keep([seen.objects[n] for n in reply.kept if 0 <= n < len(seen.objects)])
+        objects = seen.objects
+        self._twins.keep(
+            {key: objects[n] for n, key in reply.kept.items() if 0 <= n < len(objects)}
+        )
         return value
+
+    def _watch_views(self, seen: Seen) -> None:
+        arrays = [one for one in seen.objects if type(one) is np.ndarray]
+        self._twins.watch(arrays + self._identities.provided_arrays, is_view=True)
 
     def get_attribute(self, target: Remote, name: str) -> Any:
         self.attributes_read.add(name)
@@ -160,7 +199,7 @@ class Session:
             self.refuse(f"`.{name}` of a {target._kind} object, where it expects plain data")
         if name not in _HARMLESS_ATTRIBUTES:
             self.copies.repeat_watched()
-            self._require_twins_alike()
+            self._require_alike(self._twins.have_parted())
             value = self._result(self.ask("getattr", target._handle, name), seen := Seen())
             self._twins.watch(seen.objects[-1:])  # which may be inside a tuple
             return value
@@ -169,7 +208,8 @@ class Session:
         return self._labels[key]
 
     def set_attribute(self, target: Remote, name: str, value: object) -> None:
-        self._value(self.ask("setattr", target._handle, name, encode(value, self)))
+        tree = encode(value, self._references, seen := Seen())
+        self._result(self.ask("setattr", target._handle, name, tree), seen)
 
     def describe(self, target: Remote, as_text: bool) -> str:
         return str(self._value(self.ask("describe", target._handle, as_text)))
@@ -178,8 +218,8 @@ class Session:
         check = self._value(self.ask("getattr", kind._handle, "__instancecheck__"))
         return isinstance(instance, Remote) and check(instance) is True
 
-    def _require_twins_alike(self, views_only: bool = False) -> None:
-        if self._twins.have_parted(views_only):
+    def _require_alike(self, have_parted: bool) -> None:
+        if have_parted:
             self.refuse("a change to a value that the learner's code also holds")
 
     def refuse(self, operation: str) -> NoReturn:
@@ -205,51 +245,35 @@ class Session:
             streams.catch_up(reply)
         return reply
 
-    def can_refer(self, value: object) -> bool:
-        if is_a(value, Remote):
-            return cast(Remote, value)._session is self
-        return callable(value) and not isinstance(value, ModuleType)
-
-    def refer(self, value: object) -> list[Any]:
-        if isinstance(value, Remote):
-            if not self.can_refer(value):
-                self.refuse("an object from before the learner's process was restarted")
-            return ["learner", value._handle]
-        if not self.can_refer(value):
-            self.refuse(f"to hand the learner's code a {type(value).__name__} object")
-        self._callbacks[id(value)] = cast(Callable[..., Any], value)
-        return ["judge", id(value)]
-
-    def resolve(self, *reference: Any) -> object:
-        match reference:
-            case ("judge", int(handle)):
-                return self._callbacks[handle]
-            case ("learner", int(handle), list(lineage), bool(is_callable)):
-                if handle not in self._remotes:
-                    kind = lineage[0].rpartition(".")[2] if lineage else "object"
-                    # The name reaches the instructor's notes, so it must be only a name.
-                    kind = kind[:40] if kind.isidentifier() else "unnamed"
-                    stand_in = RemoteCallable if is_callable else Remote
-                    self._remotes[handle] = stand_in(self, handle, kind, lineage)
-                return self._remotes[handle]
-        raise ValueError("not a reference")
-
-    def _call_back(self, handle: int, tree: Any) -> tuple[str, Any, list[Any]]:
+    def _call_back(
+        self, handle: int, tree: Any
+    ) -> tuple[list[str], Any, list[Any], dict[int, int]]:
         """The learner may call a function that a test gave it, and do nothing else with it."""
         try:
             args, kwargs = self._decoded(tree, seen := Seen())
-            given = [(one, contents_of(one, self, seen)) for one in list(seen.objects)]
-            value = self._callbacks[handle](*args, **kwargs)
+            given = [(one, contents_of(one, self._references, seen)) for one in list(seen.objects)]
+            held_before = holders(arguments := list(seen.objects))
+            value = self._references.callbacks[handle](*args, **kwargs)
             self.copies.repeat_watched()
-            changes = [changed_contents(one, before, self, seen) for one, before in given]
-            return "", encode(value, self, seen), changes
+            changes = [
+                changed_contents(one, before, self._references, seen) for one, before in given
+            ]
+            tree = encode(value, self._references, seen)
+            del value, seen.objects[len(arguments) :]
+            kept = {n: next(self._own_keys) for n in newly_held(arguments, held_before)}
+            self._twins.keep({key: arguments[n] for n, key in kept.items()})
+            return [], tree, changes, kept
         except Exception as error:
-            known = next(k for k in type(error).__mro__ if k.__module__ == "builtins")
-            return known.__name__, str(error), []
+            return [kind.__name__ for kind in type(error).__mro__], str(error), [], {}
 
     def _value(self, reply: Reply, seen: Seen | None = None) -> Any:
         if reply.failure is None:
-            return self._decoded(reply.value, seen)
+            if not (seen and reply.origins):
+                return self._decoded(reply.value, seen)
+            self._identities.expect(reply, seen)
+            value = self._decoded(reply.value, seen)
+            self._identities.note(reply, seen)
+            return value
         if reply.failure.limit:
             self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
         error = as_exception(reply.failure, self.judge_names)
@@ -261,7 +285,7 @@ class Session:
         self, tree: Any, seen: Seen | None = None, how: Callable[..., Any] = decode
     ) -> Any:
         try:
-            return how(tree, self, seen)
+            return how(tree, self._references, seen)
         except LimitPassed as limit:
             self._fail(limit)
         except Exception:

@@ -16,7 +16,8 @@ from autograder.judge import verdicts
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
-from autograder.judge.results import Case, CellRun, Verdict
+from autograder.judge.provided import Provided
+from autograder.judge.results import Case, CellRun, Needs, Verdict
 from autograder.judge.session import Session, Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
@@ -27,6 +28,7 @@ from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.messages import Reply, Verb
 
 _SEED = 2
+_CHANGED = "the learner changed the provided `{}`, which the test {}"
 
 
 @dataclass
@@ -45,6 +47,7 @@ class Sitting:
         self.fatal_entries: set[int] = set()
         self.unsettled = False
         self.cell_doubt = ""
+        self.changed_variables = False  # by the last test, of those that the learner also has
         self._case = case
         self._quiet = quiet
         self._start_learner: Callable[[], LearnerLink] = lambda: LearnerLink(
@@ -66,7 +69,7 @@ class Sitting:
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
-        make_repeatable(_SEED)
+        self._provided = Provided(self._names, self._mentioned, make_repeatable(_SEED))
         self.streams = SharedStreams()
         self._names.session = Session(link, self._names, self.streams)
 
@@ -82,16 +85,11 @@ class Sitting:
     def _session(self) -> Session:
         return self._names.session
 
-    @property
-    def changed_variables(self) -> bool:
-        """Whether the last test changed a variable that the learner also has."""
-        return self._session.copies.changed_in_this_step
-
     def run_entry(self, index: int) -> None:
         source = self._case.script.entries[index].source
         if not source.strip() or index in self.fatal_entries or self._exhausted():
             return
-        self._session.begin_step(None)
+        self._session.begin_step()
         states = self.streams.states()
         try:
             quiet = self._quiet or self._output_room <= 0
@@ -124,14 +122,16 @@ class Sitting:
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
             before = self.streams.states()
-            self._evaluate(step.provided)
+            with self._provided.being_made(self.streams):
+                self._evaluate(step.provided)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
                     self._drawn_early |= step.after_an_answer
+            # Unseeded random draws must not leave the two with different data.
+            offered = self._provided.to_offer(step.shared)
             if not edited:
-                # Unseeded random draws must not leave the two with different data.
-                self._offer(step.shared)
+                self._offer(offered)
 
     def catch_up(self) -> None:
         """With what a cell drew from the shared generators, beyond the judge's part of it."""
@@ -139,13 +139,29 @@ class Sitting:
             self.enquire("report")
 
     def run_test(self, test: Test, code: Code, hidden: bool) -> Verdict:
+        self.changed_variables = False
         if limit := self._exhausted():
             return Verdict(limit=True, doubt=f"the test never ran: the notebook passed {limit}")
-        if changed := self._changed_by_learner(test.guarded_names):
-            doubt = f"the learner changed the provided `{changed}`, which the test checks"
-            return Verdict(hidden=hidden, doubt=doubt)
         needs = None if self._case.needs is None else self._case.needs[test.grade_id]
-        self._session.begin_step(needs.attributes if needs else None, test.changing)
+        used = self._provided.used_by_both(test)
+        # The judge's own copy would pass any check that the data was left alone.
+        compared = test.guarded_names | (used if test.sees_identity else set())
+        changed = self._provided.changed_by_learner(compared, test.sees_identity)
+        if checked := changed & test.guarded_names:
+            return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
+        verdict = self._attempt(test, code, hidden, needs)
+        self.changed_variables = self._session.copies.changed_in_this_step
+        if verdict.passed:
+            checked = self._provided.changed_by_learner(used & test.guarded_names)
+            verdict.needs.changed_data = checked
+            if needs and (checked := checked - needs.changed_data):
+                return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
+        elif not (verdict.limit or verdict.doubt):
+            verdict.doubt = self._difference_from_a_notebook(test, verdict)
+        return verdict
+
+    def _attempt(self, test: Test, code: Code, hidden: bool, needs: Needs | None) -> Verdict:
+        self._session.begin_step(test, needs.attributes if needs else None, test.sees_identity)
         try:
             with (
                 contextlib.redirect_stderr(io.StringIO()) as complaints,
@@ -163,8 +179,8 @@ class Sitting:
                     raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
                 verdict = verdicts.finished(test, value, hidden)
                 # In a notebook the test would have seen the change, and it may be looking for one.
-                if not (needs and needs.outdated_copies) and self._session.has_outdated_copies():
-                    if needs:
+                if self._session.has_outdated_copies(test.reads | self._names.newly_bound):
+                    if needs and not needs.outdated_copies:
                         self._session.refuse("a later change to a value that the answer also holds")
                     verdict.needs.outdated_copies = True
         except BaseException as error:
@@ -172,8 +188,6 @@ class Sitting:
             verdict = verdicts.failed(test, cause, self._case.plan, hidden)
             self.unsettled |= isinstance(cause, LearnerLost) and cause.doubt
         verdict.needs.attributes = self._session.attributes_read
-        if not (verdict.passed or verdict.limit or verdict.doubt):
-            verdict.doubt = self._difference_from_a_notebook(test)
         return verdict
 
     def share_visible_names(self, test: Test) -> None:
@@ -192,7 +206,7 @@ class Sitting:
     def enquire(self, verb: Verb, *arguments: Any) -> Reply:
         """Asks the learner's process outside any test. The reply is empty if it cannot answer."""
         if not self._exhausted():
-            self._session.begin_step(None)
+            self._session.begin_step()
             with contextlib.suppress(LearnerLost, Unsupported):
                 return self._session.ask(verb, *arguments)
         return Reply()
@@ -202,21 +216,19 @@ class Sitting:
         self._names.update(bookmark.names)
         self._names.claimed, self._names.released = bookmark.claimed, bookmark.released
 
-    def _difference_from_a_notebook(self, test: Test) -> str:
+    def _difference_from_a_notebook(self, test: Test, failure: Verdict) -> str:
         stale = self._unrepeated | self._session.copies.out_of_step
         if used := stale & (self._mentioned | self._case.plan.forwarded):
             return f"the learner's `{min(used)}` lacks a change made during a test"
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
-        return ""
-
-    def _changed_by_learner(self, names: set[str]) -> str:
-        """The judge's own copy would pass any check that the data was left alone."""
-        for name in sorted(names & self._names.keys()):
-            self._session.begin_step(None)
-            with contextlib.suppress(Unsupported, LearnerLost, LimitPassed):
-                if not self._session.holds(name, self._names[name]):
-                    return name
+        if failure.error != "AssertionError" and (
+            used := self._provided.stand_ins & self._mentioned
+        ):
+            return f"the provided `{min(used)}` is made of unseeded draws, so it can only be called"
+        if not failure.unanswered and not self._exhausted():
+            used = self._provided.changed_by_learner(self._provided.used_by_both(test))
+            return _CHANGED.format(min(used), "uses") if used else ""
         return ""
 
     def _offer(self, names: set[str]) -> None:
@@ -253,7 +265,7 @@ class Sitting:
         # Its cells draw from the states that were recorded, and not from the judge's.
         shared = self.streams.generators
         for action in list(self._history):
-            self._session.begin_step(None)
+            self._session.begin_step()
             self.streams.generators = {}
             try:
                 action()

@@ -5,66 +5,113 @@ kept a reference or returned a view, would here pass for every answer.
 """
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
+
+_RECENT = 64  # twins that are looked at before every call; older ones wait for the test's end
 
 
 @dataclass
 class _Twin:
     value: object
     content: object
-    is_view: bool
+
+
+def _with_parts(value: object) -> list[object]:
+    return [value, *gc.get_referents(value)] if type(value) in (list, tuple, dict) else [value]
 
 
 class Twins:
     def __init__(self, content_of: Callable[[object], object]) -> None:
         self._content_of = content_of
         self._twins: dict[int, _Twin] = {}
-        self._kept: list[object] = []  # numbered as by the learner's `Kept`
+        self._older: dict[int, _Twin] = {}
+        self._views: dict[int, _Twin] = {}
+        self._kept: dict[int, object] = {}  # numbered as by the learner's `Kept`
         self._kept_ids: set[int] = set()
-        self._fetched: dict[int, tuple[str, object]] = {}  # since the last call
+        self._lasting: set[int] = set()  # the numbers of those that outlive their test
+        self._fetched: dict[int, tuple[str, int, object]] = {}  # since the last call
+        self._variables: dict[str, object] = {}  # the test's, as they were at the last call
         self._aliases: dict[str, object] = {}  # the test's own names for the learner's variables
         self.is_one_changed = False  # as an argument, while the learner's own stayed as it was
 
-    def keep(self, values: list[object]) -> None:
-        self._kept += values
-        self._kept_ids.update(map(id, values))
-        self.watch(values)
+    def begin_step(self, variables: Mapping[str, object]) -> None:
+        """`variables` are those that earlier tests have left, and that this one reads."""
+        self._kept = {number: self._kept[number] for number in self._lasting}
+        self._kept_ids = set(map(id, self._kept.values()))
+        self._twins, self._older, self._views, self._fetched = {}, {}, {}, {}
+        self._variables, self._aliases = dict(variables), {}
+        self.is_one_changed = False
+        self.watch(self._kept[n] for n in self.held_through(variables) if isinstance(n, int))
+
+    def keep(self, values: dict[int, object]) -> None:
+        self._kept |= values
+        self._kept_ids.update(map(id, values.values()))
+        self.watch(values.values())
 
     def note_change(self, argument: object) -> None:
         self.is_one_changed |= id(argument) in self._kept_ids
 
-    def note_fetched(self, name: str, value: object) -> None:
-        self._fetched[id(value)] = name, value
+    def note_fetched(self, name: str, objects: list[object], first: int) -> None:
+        """The variable's changeable objects are those from `first` on."""
+        for number, one in enumerate(objects[first:], first):
+            self._fetched[id(one)] = name, number, one
 
-    def new_aliases(self, variables: dict[str, object]) -> list[tuple[str, str]]:
-        """Each comes with the learner's name. After a call, only that one is fetched afresh."""
+    def note_rebound(self, name: str) -> None:
+        self._fetched = {key: place for key, place in self._fetched.items() if place[0] != name}
+
+    def new_aliases(self, variables: dict[str, object]) -> list[tuple[str, list[tuple[str, int]]]]:
+        """Each with the objects that it holds, by the learner's variable and their number in it.
+
+        After a call, only the learner's variable is fetched afresh.
+        """
+        if not self._fetched:
+            return []
         fetched, self._fetched = self._fetched, {}
-        found = {a: one for a, one in variables.items() if id(one) in fetched} if fetched else {}
-        self._aliases |= found
-        return [(alias, fetched[id(one)][0]) for alias, one in found.items()]
+        before, self._variables = self._variables, dict(variables)
+        found = []
+        for alias, value in variables.items():
+            is_new = before.get(alias) is not value and not alias.startswith("__")
+            held = [value] if id(value) in fetched else _with_parts(value) if is_new else []
+            if places := [fetched[id(one)][:2] for one in held if id(one) in fetched]:
+                self._aliases[alias] = value
+                found.append((alias, places))
+        return found
 
-    def held_through(self, variables: dict[str, object]) -> list[int | str]:
+    def held_through(self, variables: Mapping[str, object]) -> list[int | str]:
         """The aliases that still stand, and the numbers of kept values in or just inside these."""
-        held = list(variables.values()) if self._kept else []
-        held += gc.get_referents(*(one for one in held if type(one) in (list, tuple, dict)))
-        ids = set(map(id, held))
+        held = variables.values() if self._kept else ()
+        ids = {id(one) for value in held for one in _with_parts(value)}
         return [
             *(alias for alias, one in self._aliases.items() if variables.get(alias) is one),
-            *(number for number, one in enumerate(self._kept) if id(one) in ids),
+            *(number for number, one in self._kept.items() if id(one) in ids),
         ]
+
+    def let_last(self, held: list[int | str]) -> None:
+        self._lasting.update(key for key in held if isinstance(key, int))
 
     def watch(self, values: Iterable[object], is_view: bool = False) -> None:
         for value in values:
-            self._twins[id(value)] = _Twin(value, self._content_of(value), is_view)
+            self._older.pop(id(value), None)
+            twins = self._views if is_view else self._twins
+            twins[id(value)] = _Twin(value, self._content_of(value))
+        for key in list(islice(self._twins, max(len(self._twins) - _RECENT, 0))):
+            self._older[key] = self._twins.pop(key)
 
     def forget(self, values: Iterable[object]) -> None:
         for value in values:
-            self._twins.pop(id(value), None)
+            for twins in (self._twins, self._older, self._views):
+                twins.pop(id(value), None)
 
-    def have_parted(self, views_only: bool = False) -> bool:
-        return any(
-            self._content_of(twin.value) != twin.content
-            for twin in self._twins.values()
-            if twin.is_view or not views_only
-        )
+    def have_views_parted(self) -> bool:
+        return self._have_parted(self._views)
+
+    def have_parted(self) -> bool:
+        return self._have_parted(self._twins) or self.have_views_parted()
+
+    def have_older_parted(self) -> bool:
+        return self._have_parted(self._older)
+
+    def _have_parted(self, twins: dict[int, _Twin]) -> bool:
+        return any(self._content_of(twin.value) != twin.content for twin in twins.values())

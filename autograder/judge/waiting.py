@@ -112,6 +112,8 @@ def _decide(sitting: Sitting, attempt: Attempt, case: Case) -> bool:
     verdict.needs.add(visible.needs)
     if verdict.passed or verdict.limit:
         return True
+    if verdict.doubt and test.provided_data:  # which a later cell may have replaced
+        return False
     # A later cell may have changed a library, which no footprint shows.
     later = [e for e in case.script.entries[attempt.entry :] if e.by_learner and e.is_code]
     return case.needs is not None and all(only_defines(entry.source) for entry in later)

@@ -1,5 +1,6 @@
 """Describes an exception to the judge."""
 
+import builtins
 import errno
 import traceback
 
@@ -32,3 +33,12 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         failure.limit = f"the limit of {limits.FILE_BYTES // limits.MB} MB for one file"
     return failure
+
+
+def as_exception(kinds: list[str], message: str, names: dict[str, object]) -> Exception:
+    """What a test's function raised, as its nearest class that the learner's code can name."""
+    known = (names.get(name) or getattr(builtins, name, None) for name in kinds)
+    kind = next(one for one in known if isinstance(one, type) and issubclass(one, Exception))
+    error = kind.__new__(kind)
+    error.args = (message,)
+    return error

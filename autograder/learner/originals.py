@@ -1,8 +1,11 @@
 """The learner's objects of which the judge has a copy."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, comparable, decode_contents, encode
@@ -27,6 +30,9 @@ class Variables:
         self.note_fetched(name, seen)
         self._given[name] = value, hash(comparable(tree))
 
+    def part(self, name: str, number: int) -> object:
+        return self._seen[name].objects[number]
+
     def update(self, name: str, number: int, contents: Any) -> bool:
         """Declines if a cell has changed the variable, since that change would be lost."""
         if name in self._given and name not in self._updated:
@@ -48,23 +54,37 @@ class Variables:
 
 
 class Kept:
-    """Values that the learner's code holds while one test has a copy.
+    """Values that the learner's code holds while a test has a copy.
 
-    Arguments and results are numbered in order. A variable goes by the test's alias for it.
+    Arguments and results are numbered in order. A variable goes by the test's alias for it. Only
+    the numbered ones that the judge asks about outlive their test.
     """
 
     def __init__(self, references: References) -> None:
         self._references = references
-        self._numbered: list[tuple[object, object]] = []
+        self._numbered: dict[int, tuple[object, object]] = {}
+        self._count = 0
+        self._lasting: set[int] = set()
         self._aliased: dict[str, tuple[object, object]] = {}
 
-    def add(self, value: object) -> None:
-        self._numbered.append(self._entry(value))
+    def begin_step(self) -> None:
+        self._numbered = {number: self._numbered[number] for number in self._lasting}
+        self._aliased.clear()
+
+    def add(self, value: object, key: int = 0) -> int:
+        """Returns its key. The judge's own are negative."""
+        self._count += 1
+        self._numbered[key or self._count] = self._entry(value)
+        return key or self._count
 
     def add_alias(self, alias: str, value: object) -> None:
         self._aliased[alias] = self._entry(value)
 
-    def has_changed(self, key: int | str) -> bool:
+    def is_any_changed(self, keys: tuple[int | str, ...]) -> bool:
+        self._lasting.update(key for key in keys if isinstance(key, int))
+        return any(map(self._has_changed, keys))
+
+    def _has_changed(self, key: int | str) -> bool:
         entry = self._aliased[key] if isinstance(key, str) else self._numbered[key]
         try:
             return bool(changed_contents(*entry, self._references, Seen()))
@@ -74,10 +94,35 @@ class Kept:
     @contextlib.contextmanager
     def taking_the_tests_change(self) -> Iterator[None]:
         """That does not outdate the test's copy, and must not hide an earlier change that did."""
-        outdated = set(filter(self.has_changed, self._aliased))
+        outdated = set(filter(self._has_changed, self._aliased))
         yield
         for alias, (value, _) in self._aliased.items():
             self._aliased[alias] = (value, None) if alias in outdated else self._entry(value)
 
     def _entry(self, value: object) -> tuple[object, object]:
         return value, contents_of(value, self._references, Seen())
+
+
+class Origins:
+    """Tells the judge which object each copy is of. Holding them keeps their identities apart."""
+
+    def __init__(self) -> None:
+        self._held: dict[int, object] = {}
+        self._provided: dict[str, list[object]] = {}
+
+    @property
+    def provided_arrays(self) -> list[object]:
+        return [one for held in self._provided.values() for one in held if type(one) is np.ndarray]
+
+    def note_provided(self, name: str, seen: Seen) -> None:
+        self._provided[name] = seen.objects.copy()
+
+    def of_those_held(self, objects: list[object], first: int = 0) -> dict[int, int]:
+        """Takes them off the list, containers first, so that no dead container holds a part."""
+        origins = {}
+        while len(objects) > first:
+            one = objects.pop()
+            if sys.getrefcount(one) > 2:  # more than this name and that argument
+                origins[len(objects)] = id(one)
+                self._held[id(one)] = one
+        return origins

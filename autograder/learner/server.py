@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from autograder import limits
-from autograder.learner.failures import failure_of
-from autograder.learner.originals import Kept, Variables
+from autograder.learner.failures import as_exception, failure_of
+from autograder.learner.originals import Kept, Origins, Variables
 from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed
@@ -27,6 +27,7 @@ from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
 from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, state_of
 
@@ -61,13 +62,14 @@ def _printing_into(reply: Reply) -> Iterator[None]:
             reply.printed = encodable(printed.getvalue())
 
 
-def _holders(objects: list[object]) -> list[int]:
-    return list(map(sys.getrefcount, objects))
-
-
-def _is_view(value: object, given: list[object]) -> bool:
-    arrays = (one for one in given if isinstance(one, np.ndarray))
-    return isinstance(value, np.ndarray) and any(np.may_share_memory(value, a) for a in arrays)
+def _has_view(new: list[object], old: list[object]) -> bool:
+    arrays = [one for one in old if isinstance(one, np.ndarray)]
+    return any(
+        one is not array and np.may_share_memory(one, array)
+        for one in new[:_FEW_PARTS]
+        if isinstance(one, np.ndarray)
+        for array in arrays
+    )
 
 
 class _Server:
@@ -79,6 +81,8 @@ class _Server:
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._variables, self._kept = Variables(self), Kept(self)
         self._fetched_together = Seen()
+        self._origins, self._tracks = Origins(), False
+        self._crossed: list[object] = []  # the changeable objects of this request and its reply
         self._streams: list[str] = []
         self._seeds: dict[str, int | None] = {}
         after_each_seeding(self._seeds.__setitem__)
@@ -91,7 +95,8 @@ class _Server:
             if request.step != self._step:
                 self._step, self._shell.outputs.printed = request.step, 0
                 self._deadline = time.process_time() + self._limits.cell_seconds
-                self._kept = Kept(self)
+                self._kept.begin_step()
+                self._tracks = request.tracks
             reply = self._answer(request)
             try:
                 self._send(reply)
@@ -131,6 +136,9 @@ class _Server:
         except BaseException as error:
             reply.failure = failure_of(error, self._limits)
         reply.outputs = self._shell.outputs.take()
+        crossed, self._crossed = self._crossed, []
+        if self._tracks:
+            reply.origins |= self._origins.of_those_held(crossed)
         return reply
 
     def _set_timer(self, running: bool) -> None:
@@ -154,9 +162,14 @@ class _Server:
             raise NameError(f"name {name!r} is not defined")
         value = self._shell.user_ns[name]
         seen = self._fetched_together = Seen() if is_first else self._fetched_together
-        reply.is_view = id(value) not in seen.numbers and _is_view(value, seen.objects)
+        earlier = seen.objects.copy()
         reply.value = encode(value, self, seen)
+        reply.is_view = self._is_view(seen.objects[len(earlier) :], earlier)
+        self._crossed = seen.objects.copy()
         self._variables.note_fetched(name, seen)
+
+    def _is_view(self, new: list[object], old: list[object]) -> bool:
+        return _has_view(new, old + self._origins.provided_arrays * self._tracks)
 
     def _bind(self, reply: Reply, name: str, tree: Any) -> None:
         scope = self._shell.user_ns
@@ -174,6 +187,12 @@ class _Server:
 
     def _holds(self, reply: Reply, name: str, tree: Any) -> None:
         reply.value = self._same(self._shell.user_ns.get(name), tree)
+
+    def _holds_provided(self, reply: Reply, name: str, tree: Any) -> None:
+        reply.value = self._same(self._shell.user_ns.get(name), tree, seen := Seen())
+        if reply.value and self._tracks:
+            self._origins.note_provided(name, seen)
+            self._crossed = seen.objects
 
     def _unbind(self, reply: Reply, name: str) -> None:
         if name not in self._shell.user_ns:
@@ -198,50 +217,58 @@ class _Server:
         first = len(generators)
         given = seen.objects[first:]
         contents_before = [contents_of(one, self, seen) for one in given]
-        held_before = _holders(given)
+        held_before = holders(given)
         try:
             with _printing_into(reply) if is_heard else contextlib.nullcontext():
                 value = function(*args, **kwargs)
         finally:
+            self._crossed = seen.objects
             reply.changed_arguments = [
                 changed_contents(one, before, self, seen)
                 for one, before in zip(given, contents_before, strict=True)
             ]
             self._shell.show_figures()
-        is_new = id(value) not in seen.numbers
-        is_kept = is_new and sys.getrefcount(value) > 2  # more than this name and that argument
-        reply.is_view = is_new and _is_view(value, given)
-        self._give(reply, value, seen, is_kept or reply.is_view)
-        del value, seen.objects[first + len(given) :]
-        counts = zip(held_before, _holders(given), strict=True)
-        for number in [n for n, (before, now) in enumerate(counts, first) if now > before]:
-            reply.kept.append(number)
-            self._kept.add(seen.objects[number])
+        # More than this name and that argument.
+        is_kept = id(value) not in seen.numbers and sys.getrefcount(value) > 2
+        reply.value, end = encode(value, self, seen), first + len(given)
+        reply.is_view = self._is_view(seen.objects[end:], given)
+        if is_kept or reply.is_view:
+            self._keep(reply, value, seen)
+        del value
+        if self._tracks:
+            reply.origins = self._origins.of_those_held(seen.objects, end)
+        del seen.objects[end:]
+        for place in newly_held(given, held_before):
+            reply.kept[first + place] = self._kept.add(given[place])
 
-    def _give(self, reply: Reply, value: Any, seen: Seen, is_kept: bool) -> None:
-        reply.value = encode(value, self, seen)
+    def _keep(self, reply: Reply, value: Any, seen: Seen) -> None:
         # A test may hold on to one part, such as a layer's weights.
-        is_small = is_kept and type(value) in (list, tuple, dict) and len(value) <= _FEW_PARTS
-        for one in [value, *(gc.get_referents(value) if is_small else ())] if is_kept else ():
+        is_small = type(value) in (list, tuple, dict) and len(value) <= _FEW_PARTS
+        for one in [value, *(gc.get_referents(value) if is_small else ())]:
             if id(one) in seen.numbers:
-                reply.kept.append(seen.numbers[id(one)])
-                self._kept.add(one)
+                reply.kept[seen.numbers[id(one)]] = self._kept.add(one)
 
     def _getattr(self, reply: Reply, handle: int, name: str) -> None:
-        self._give(reply, getattr(self._objects[handle], name), Seen(), is_kept=True)
+        value = getattr(self._objects[handle], name)
+        reply.value = encode(value, self, seen := Seen())
+        self._keep(reply, value, seen)
+        self._crossed = seen.objects
 
     def _globals(self, reply: Reply, handle: int) -> None:
         code = getattr(self._objects[handle], "__code__", None)
         reply.value = list(operands([code, *nested_code(code)])["LOAD_GLOBAL"]) if code else []
 
-    def _alias(self, reply: Reply, alias: str, name: str) -> None:
-        self._kept.add_alias(alias, self._shell.user_ns.get(name))
+    def _alias(self, reply: Reply, alias: str, places: list[tuple[str, int]]) -> None:
+        self._kept.add_alias(alias, [self._variables.part(*place) for place in places])
 
     def _changed(self, reply: Reply, *keys: int | str) -> None:
-        reply.value = any(map(self._kept.has_changed, keys))
+        reply.value = self._kept.is_any_changed(keys)
 
     def _setattr(self, reply: Reply, handle: int, name: str, tree: Any) -> None:
-        setattr(self._objects[handle], name, decode(tree, self))
+        value = decode(tree, self, seen := Seen())
+        setattr(self._objects[handle], name, value)
+        self._keep(reply, value, seen)
+        self._crossed = seen.objects
 
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
@@ -270,20 +297,25 @@ class _Server:
             return self._objects[handle]
         return self._callbacks.setdefault(handle, self._callback(handle))
 
+    def named(self, name: str) -> object:
+        return self._shell.user_ns.get(name)
+
     def _callback(self, handle: int) -> Callable[..., Any]:
         def function_from_the_test(*args: Any, **kwargs: Any) -> Any:
             tree = encode((args, kwargs), self, seen := Seen())
             keep = self._shell.outputs.keep
             self._set_timer(running=False)
             self._send(Reply(callback=(handle, tree)))
-            raised, value, changes = self.answer_until_resumed().arguments
+            raised, value, changes, kept = self.answer_until_resumed().arguments
             self._shell.outputs.keep = keep
             self._set_timer(running=True)
             for one, contents in zip(list(seen.objects), changes, strict=False):
                 if contents is not None:
                     copy_back(one, decode_contents(contents, self, seen))
+            for number, key in kept.items():
+                self._kept.add(seen.objects[number], key)
             if raised:
-                raise getattr(sys.modules["builtins"], raised)(value)
+                raise as_exception(raised, value, self._shell.user_ns)
             return decode(value, self, seen)
 
         return function_from_the_test

@@ -3,6 +3,7 @@
 import ast
 import copy
 import dis
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
@@ -25,6 +26,7 @@ _NAMING = frozenset(
     for verb in ("LOAD", "STORE", "DELETE")
     for scope in ("NAME", "GLOBAL")
 )
+_IDENTITY_CHECKS = frozenset({"id", "assertIs", "assertIsNot", "assert_is", "assert_is_not"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -96,6 +98,19 @@ def changed_under_any_name(found: list[Statement]) -> set[str]:
             ):
                 wholes[name].update(_variable_of(source))
     return names | union(wholes[name] for name in names)
+
+
+@functools.lru_cache(maxsize=512)  # a provided function is asked about for every test
+def compares_identity(statement: Statement) -> bool:
+    for node in ast.walk(statement.node):
+        match node:
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()], comparators=[ast.Constant()]):
+                continue
+            case ast.Compare(ops=ops) if any(isinstance(op, ast.Is | ast.IsNot) for op in ops):
+                return True
+            case ast.Name(id=name) | ast.Attribute(attr=name) if name in _IDENTITY_CHECKS:
+                return True
+    return False
 
 
 def has_changing_state(definition: Statement) -> bool:

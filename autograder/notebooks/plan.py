@@ -24,8 +24,10 @@ class Test(Struct):
     visible_imports: str
     visible_names: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
+    provided_data: set[str]  # that it reads
     guarded_names: set[str]  # provided data that it checks without using the learner's names
     changing: set[str]  # what it seems to change in place, directly or under another name
+    sees_identity: bool  # it could tell one object from two equal ones
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
     read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
 

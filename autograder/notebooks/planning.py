@@ -10,6 +10,7 @@ from autograder.notebooks.names import (
     Statement,
     assertions,
     changed_under_any_name,
+    compares_identity,
     imported_modules,
     read_before_bound,
     rebound_when_called,
@@ -142,6 +143,8 @@ class _Planner:
         # As in a notebook, a final semicolon silences the last value.
         valued = not cell.source.rstrip().endswith(";")
         self.steps[-1].claimed = binds - self.owners.learner
+        reached = whole + self.owners.definitions(reads)
+        changing = changed_under_any_name(reached) - self.owners.imported
         self.steps[-1].test = Test(
             grade_id=cell.grade_id,
             points=cell.points,
@@ -157,8 +160,9 @@ class _Planner:
                 self.editable_origin[name]
                 for name in reads & self.owners.judge & self.editable_origin.keys()
             },
-            changing=changed_under_any_name(whole + self.owners.definitions(reads))
-            - self.owners.imported,
+            changing=changing,
+            sees_identity=bool(changing) or any(map(compares_identity, reached)),
+            provided_data=reads & self.provided_data & self.owners.judge,
             guarded_names=self._guarded_names(whole, binds),
         )
 

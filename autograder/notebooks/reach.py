@@ -74,6 +74,12 @@ def _watches(node: ast.AST, imported: Set[str]) -> bool:
     match node:
         case ast.Call():
             return bool(_WATCHERS.search(ast.unparse(node)))
+        case (
+            ast.Compare(left=ast.Attribute(attr="base"), ops=[ast.Is() | ast.IsNot()])
+            | ast.Attribute(attr="owndata")
+            | ast.Constant(value="OWNDATA")
+        ):
+            return "numpy" in imported or "np" in imported
         # `helpers.calls = 0` resets a count, which stays 0 in the judge.
         case ast.Assign(
             targets=[ast.Attribute(value=ast.Name(id=owner))],

@@ -8,7 +8,8 @@ import numpy as np
 _seed_python_generator = random.Random.seed
 
 
-def make_repeatable(seed: int) -> None:
+def make_repeatable(seed: int) -> random.Random:
+    """Returns the source of the seeds that are not given."""
     entropy = random.Random(seed)
 
     def seed_from_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -20,6 +21,7 @@ def make_repeatable(seed: int) -> None:
     np.random.bit_generator.randbits = entropy.getrandbits  # type: ignore[attr-defined]
     random.seed()
     np.random.seed(entropy.getrandbits(32))  # noqa: NPY002
+    return entropy
 
 
 def global_state() -> Any:

@@ -84,6 +84,9 @@ class References(Protocol):
 
     def resolve(self, *reference: Any) -> object: ...
 
+    def named(self, name: str) -> object:
+        """This side's own global of that name, if it has one."""
+
 
 class Seen:
     """The changeable objects met so far, which both sides number alike.
@@ -98,9 +101,10 @@ class Seen:
         self.objects: list[Any] = list(known)
         self.numbers = {id(one): number for number, one in enumerate(self.objects)}
         self.arrays: dict[int, list[Any]] = {}  # the tree of each plain one, by its id
+        self.earlier: dict[int, Any] = {}  # by number, copies to use again if they are still equal
 
     def note(self, value: object, tree: list[Any]) -> None:
-        if (tree[1] if tree[0] == "primitives" else tree[0]) in _CHANGEABLE:
+        if _is_changeable(tree):
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
             if tree[0] == "array":
@@ -110,6 +114,10 @@ class Seen:
         """For keeping: they are as large as the arrays."""
         self.arrays.clear()
         return self
+
+
+def _is_changeable(tree: list[Any]) -> bool:
+    return (tree[1] if tree[0] == "primitives" else tree[0]) in _CHANGEABLE
 
 
 def encode(value: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:
@@ -155,6 +163,10 @@ def decode(tree: Any, references: References, seen: Seen | None = None, depth: i
     if tree[:1] == ["seen"]:
         return seen.objects[tree[1]]
     value = decode_contents(tree, references, seen, depth)
+    if len(seen.objects) in seen.earlier and _is_changeable(tree):
+        earlier = seen.earlier[len(seen.objects)]
+        if comparable(encode(earlier, references)) == comparable(encode(value, references)):
+            value = earlier
     seen.note(value, tree)
     return value
 
@@ -172,7 +184,8 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         from autograder.wire import frames
 
         return frames.BUILDERS[name](*(decode(part, references, None, depth + 1) for part in parts))
-    return _BUILDERS[name](*[decode(part, references, seen, depth + 1) for part in parts])
+    values = [decode(part, references, seen, depth + 1) for part in parts]
+    return _namedtuple(references, *values) if name == "namedtuple" else _BUILDERS[name](*values)
 
 
 def comparable(tree: Any) -> object:
@@ -237,6 +250,9 @@ def _plain_array(value: Any, lends: bool) -> list[Any] | None:
     array = np.asarray(value)
     if not _PLAIN_DTYPE.fullmatch(code := array.dtype.str):
         return None
+    # Without its mask it is another value, and with it `assert_allclose` would pass on anything.
+    if array is not value and "numpy.ma" in sys.modules and np.ma.is_masked(value):
+        return None
     name = "matrix" if isinstance(value, np.matrix) else "array"
     is_lent = lends and array.nbytes >= _WORTH_LENDING
     content = array.ravel().view(np.uint8).data if is_lent else array.tobytes()
@@ -258,7 +274,11 @@ def _object_array(shape: tuple[int, ...], *items: object) -> Any:
     return np.fromiter(items, object, len(items)).reshape(shape)
 
 
-def _namedtuple(name: str, fields: tuple[str, ...], *items: object) -> Any:
+def _namedtuple(references: References, name: str, fields: tuple[str, ...], *items: object) -> Any:
+    own: Any = references.named(name)
+    is_tuple = issubclass(type(own), type) and issubclass(own, tuple)
+    if is_tuple and getattr(own, "_fields", None) == fields:
+        return own._make(items)
     kind: Any = collections.namedtuple(name, fields, rename=True)  # type: ignore[misc]
     return kind(*items)
 
@@ -274,7 +294,6 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "dtype": _dtype,
     "type": _TYPES.__getitem__,
     "numpy type": np.sctypeDict.__getitem__,
-    "namedtuple": _namedtuple,
 }
 
 

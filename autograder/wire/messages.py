@@ -12,6 +12,7 @@ Verb = Literal[
     "fetch",
     "bind",
     "holds",
+    "holds_provided",
     "unbind",
     "call",
     "getattr",
@@ -40,6 +41,7 @@ class Request(Struct, array_like=True):
     step: int  # the limits on time and output start afresh when this changes
     arguments: list[Any]
     streams: Mapping[str, State | None] = {}  # to set first, unless None, and to report after
+    tracks: bool = False  # the reply should have `origins`
 
 
 class Failure(Struct):
@@ -62,7 +64,8 @@ class Reply(Struct, array_like=True):
     outputs: list[Output] = []
     callback: tuple[int, Any] | None = None  # not yet a reply: a call to a test's function
     printed: str = ""  # during a call, if the test is listening
-    kept: list[int] = []  # by number, the changeable objects that the learner still holds
+    kept: dict[int, int] = {}  # by number, a key for each object that the learner still holds
     is_view: bool = False  # the value shares its memory with an argument, or another variable
     streams: dict[str, State] = {}
     seeds: dict[str, int | None] = {}  # given to global generators since the request
+    origins: dict[int, int] = {}  # by number, the identity of each that the learner still holds

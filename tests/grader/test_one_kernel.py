@@ -63,6 +63,11 @@ RNG = "rng = np.random.default_rng(0)"
 CRASHES = {"g": "def g(x): __import__('os')._exit(1)"}
 COPY = "f: data = [1]; spare = list(data)"
 ALIAS = {"f": "data = [1]; spare = data"}
+CART = "f: class C:\n    def __init__(c, v): c.v = list(v)\n    def add(c, x): c.v.append(x)"
+KEEPS = {"f": CART[3:].replace("list(v)", "v")}
+CARD = "from collections import namedtuple\nCard = namedtuple('Card', 'rank suit')"
+SLOPE = "f: def f(x): return (p(x + 0.5) - p(x - 0.5))"
+DERIVES = {"f": "def f(x): return p.deriv()(x)"}
 
 # name: (the master's cells, the answers that differ from its own, each test's score)
 CASES = {
@@ -112,6 +117,20 @@ CASES = {
     "object_that_cannot_cross_in_given_data": (["made = {}", F, "? made['a'] = object(); assert f(1) == 2"], {}, [1]),
     "change_in_a_long_loop": (["book = dict.fromkeys(range(5000), 1)", "f: def f(k): return book[k]", "? for k in book: assert f(k) == 1\nbook[0] = 2; assert f(0) == 2"], {}, [1]),
     "draws_replayed_after_a_crash": ([RNG, "? rng.random()", "s: s = rng.random()", G, "? old = s; g(1)", "? assert s == old"], CRASHES, [1, 0, 1]),
+    "list_shared_by_two_objects": (["f: class C:\n    def __init__(c): c.v = []", "? a, b = C(), C(); assert a.v == [] and a.v is not b.v"], {"f": "class C: v = []"}, [0]),
+    "argument_kept_as_it_is": ([CART, "? v = [1]; c = C(v)«assert id(c.v) != id(v)»"], KEEPS, [0]),
+    "attribute_read_twice": ([CART, "? c = C([1]); assert c.v is c.v"], KEEPS, [1]),
+    "rows_shared_by_two_results": (["f: def f(): return [[0], [0]]", "? assert f() is not f()", "? assert f()[0] is not f()[0]"], {"f": "rows = [[0], [0]]\ndef f(): return list(rows)"}, [1, 0]),
+    "given_list_not_copied": (["xs = [1]", "f: b = xs.copy()", "? assert b == xs and b is not xs"], {"f": "b = xs"}, [0]),
+    "given_grid_copied_shallowly": (["grid = [[1]]", "f: b = [r[:] for r in grid]", "? assert b == grid; grid[0][0] = 9; assert b[0][0] == 1"], {"f": "b = grid[:]"}, [0]),
+    "given_list_changed_by_all": (["xs = [2, 1]", "f: def f(): return xs.sort() or 1", "? assert f() == 1; assert len(xs) == 2"], {}, [1]),
+    "given_list_replaced_below_a_failure": (["xs = [1]", "f: def f(): return xs[0]", "? f()«assert f() == xs[0]»", "xs = [2]", "? assert xs"], {"f": "def f(): return -xs[0]"}, [0, 1]),
+    "given_callable_object": (["p = np.poly1d([1, 0, -4])", SLOPE, "? assert f(3) == 6 and p(2) == 0"], DERIVES, [1]),
+    "given_unseeded_function": (["w = random.random()", "p = (lambda a: lambda x: a * x)(w)", SLOPE, "? assert np.isclose(f(3), p(1))"], {}, [1]),
+    "given_namedtuple": ([CARD, "f: def f(c): return c._replace(rank=1)", "? assert type(f(Card(2, 'H'))) is Card"], {"f": "def f(c): return isinstance(c, Card) and Card._make([1, 'H'])"}, [1]),
+    "given_exception_from_a_tests_function": (["class Boom(Exception): pass", "f: def f(g): return 1", "? def g(): raise Boom\nassert f(g) == 1"], {"f": "def f(g):\n    try: g()\n    except Boom: return 1"}, [1]),
+    "function_given_to_pandas": (["import pandas as pd", G, "? assert pd.Series([-2]).apply(g)[0] == 4"], UNSIGNED, [0]),
+    "attribute_read_in_a_long_loop": ([CART, "? c = C([])\nfor i in range(300): c.add(i); assert c.v[-1] == i"], KEEPS, [1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 
@@ -133,6 +152,19 @@ DOUBTS = {
     "attribute_sorted_as_an_argument": (["d: class D: v = [3, 1, 2]", MIDDLE, "? f(D.v); assert D.v[0] == 3"], SORTS, "also holds"),
     "global_changed_under_an_alias": (["d: xs = [2, 1]", "f: def f(): return sorted(xs)", "? old = xs; f(); assert old == [2, 1]"], {"f": "def f(): return xs.sort() or xs"}, "also holds"),
     "alias_changed_on_both_sides": (["d: xs = [2, 1]", "f: def f(): pass", "? ys = xs; f(); ys.append(3); assert xs == [2, 1, 3]"], {"f": "def f(): xs.sort()"}, "also holds"),
+    "part_of_a_global_under_an_alias": (["d: book = {'a': [1]}", "f: def f(): pass", "? marks = book['a']; f(); assert marks == [1]"], {"f": "def f(): book['a'].append(2)"}, "also holds"),
+    "shallow_copy_of_a_global": (["d: book = {'a': [1]}", "f: def f(): pass", "? old = dict(book); f(); assert old['a'] == [1]"], {"f": "def f(): book['a'].append(2)"}, "also holds"),
+    "kept_since_an_earlier_test": ([CART, "? v = [1]; c = C(v)", "? c.add(2); assert v == [1]"], KEEPS, "also holds"),
+    "kept_since_the_visible_part": ([CART, "? v = [1]; c = C(v)«v.append(2); assert c.v == [1]»"], KEEPS, "also holds"),
+    "attribute_set_by_the_test": (["f: class M:\n    def step(m): m.w = m.w / 2", "? m = M(); m.w = w = np.ones(2); m.step(); assert w[0] == 1"], {"f": "class M:\n    def step(m): m.w /= 2"}, "also holds"),
+    "kept_by_a_tests_function": (["f: def f(g): g([1]); g([2])", "? path = []; f(path.append); assert path == [[1], [2]]"], {"f": "def f(g): g(v := [1]); v[0] = 2; g(v)"}, "also holds"),
+    "views_in_a_tuple": (["f: def f(X): return X[:1].copy(), X[1:].copy()", "? X = np.zeros(3); a, b = f(X); a[0] = 1; assert X[0] == 0"], {"f": "def f(X): return X[:1], X[1:]"}, "also holds"),
+    "view_of_given_data": (["X = np.zeros(3)", "f: a = X[:1].copy()", "? a[0] = 1; assert X[0] == 0"], {"f": "a = X[:1]"}, "also holds"),
+    "arguments_that_overlap": (["f: def f(X, c): return X.sum()", "? X = np.ones(3); assert f(X, X[:1]) == 3"], {"f": "def f(X, c): c[0] = 0; return X.sum()"}, "share their memory"),
+    "masked_array": (["f: def f(v): return v[v > 0]", "? assert f(np.array([2, -9])).mean() == 2"], {"f": "def f(v): return np.ma.masked_less(v, 0)"}, "MaskedArray"),
+    "given_data_changed_during_its_check": (["xs = [2, 1]", "f: def f(): return max(xs)", "? assert f() == 2; assert xs == [2, 1]"], {"f": "def f(): return xs.sort() or 2"}, "`xs`, which the test checks"),
+    "given_data_reordered": (["xs = [2, 1]", "f: ys = [2 * x for x in xs]", "? assert ys == [2 * x for x in xs]"], {"f": "xs = sorted(xs); ys = [2 * x for x in xs]"}, "`xs`, which the test uses"),
+    "given_unseeded_object": (["p = np.poly1d(np.random.rand(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES, "can only be called"),
     "parameter_and_global_mixed": (["d: xs = [1]", "f: def f(v): return v.append(2) or v", "? assert f(xs) == [1, 2]"], {"f": "def f(v): return v.append(2) or xs"}, "`xs` lacks a change"),
     "labels_drawn_below_the_guess": ([GUESS, "np.random.seed(0); p = f(999); y = np.random.randint(0, 2, 999)", f"? {CHANCE}"], BY_NUMPY, "may repeat random numbers"),
     "change_lost_in_a_crash": (["d: xs = [1]", "? xs.append(2)", G, "? g(1)", "? assert xs == [1, 2]"], CRASHES, "`xs` lacks a change"),
@@ -151,6 +183,19 @@ def test_what_cannot_be_shared_goes_to_review(judge, name):
 def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
     with pytest.raises(Refusal, match="cell 'p0' fails in the judge: ZeroDivisionError"):
         judge(master_of("y = 1 / 0", F, "? assert f(y)"), [])
+
+
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [
+        ("class Spy(list): pass\nf(Spy())", "the methods of Spy"),
+        ("assert f(np.ones(2)).base is None", "base is None"),
+        ("assert f(np.nan) is np.nan", "If it passes in Jupyter"),
+    ],
+)
+def test_a_master_that_needs_more_is_refused(judge, test, reason):
+    with pytest.raises(Refusal, match=reason):
+        judge(master_of("f: def f(x): return x", f"? {test}"), [])
 
 
 @pytest.mark.parametrize("seed", range(24))
