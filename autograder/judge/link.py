@@ -55,6 +55,7 @@ class LearnerLink:
 
     def begin_step(self, tracks: bool = False) -> None:
         self._step, self._tracks = self._step + 1, tracks
+        self.messages = 0  # in this step
         self._began = self._watched = time.monotonic()
         self._cpu_before = self.cpu_seconds = self._cpu()
 
@@ -67,6 +68,7 @@ class LearnerLink:
             if not self._ready:
                 self._channel.receive(Reply)
                 self._ready = True
+            self.messages += 1
             request = Request(verb, self._step, list(arguments), streams or {}, self._tracks)
             self._channel.send(request)
             reply = self._channel.receive(Reply)

@@ -1,14 +1,26 @@
 """The judge's table of what crosses as a reference: the learner's objects, and tests' functions."""
 
+import math
 from collections.abc import Callable
-from types import ModuleType
+from types import BuiltinFunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
 
 from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
 from autograder.judge.snapshot import is_a
 
 if TYPE_CHECKING:
     from autograder.judge.session import Session
+
+
+# They keep no state, so the learner's own will do, and a million calls need no messages.
+_OWN_FUNCTIONS = {
+    id(function): (library.__name__, name)
+    for library in (math, np)
+    for name, function in vars(library).items()
+    if isinstance(function, BuiltinFunctionType if library is math else np.ufunc)
+}
 
 
 class JudgeReferences:
@@ -29,6 +41,8 @@ class JudgeReferences:
             return ["learner", value._handle]
         if not self.can_refer(value):
             self._session.refuse(f"to hand the learner's code a {type(value).__name__} object")
+        if library := _OWN_FUNCTIONS.get(id(value)):
+            return ["library", *library]
         self.callbacks[id(value)] = cast(Callable[..., Any], value)
         return ["judge", id(value)]
 

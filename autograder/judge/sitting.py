@@ -1,23 +1,20 @@
 """One pass through a notebook, with a fresh learner process and fresh names in the judge."""
 
 import contextlib
-import io
-import marshal
 import os
-import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from autograder import limits
 from autograder.judge import verdicts
+from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.namespace import Namespace
-from autograder.judge.patches import refusing_patches
 from autograder.judge.provided import Provided
-from autograder.judge.results import Case, CellRun, Needs, Verdict
+from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session, Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
@@ -123,7 +120,7 @@ class Sitting:
         if step.provided:
             before = self.streams.states()
             with self._provided.being_made(self.streams):
-                self._evaluate(step.provided)
+                evaluate(step.provided, self._names)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
@@ -149,7 +146,9 @@ class Sitting:
         changed = self._provided.changed_by_learner(compared, test.sees_identity)
         if checked := changed & test.guarded_names:
             return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
-        verdict = self._attempt(test, code, hidden, needs)
+        verdict = verdict_of(test, code, hidden, self._names, self._case)
+        trouble = self._session.trouble
+        self.unsettled |= isinstance(trouble, LearnerLost) and trouble.doubt
         self.changed_variables = self._session.copies.changed_in_this_step
         if verdict.passed:
             checked = self._provided.changed_by_learner(used & test.guarded_names)
@@ -158,36 +157,6 @@ class Sitting:
                 return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
         elif not (verdict.limit or verdict.doubt):
             verdict.doubt = self._difference_from_a_notebook(test, verdict)
-        return verdict
-
-    def _attempt(self, test: Test, code: Code, hidden: bool, needs: Needs | None) -> Verdict:
-        self._session.begin_step(test, needs.attributes if needs else None, test.sees_identity)
-        try:
-            with (
-                contextlib.redirect_stderr(io.StringIO()) as complaints,
-                refusing_patches(self._case, test, self._names),
-                self._testing(),
-            ):
-                try:
-                    value = self._evaluate(code)
-                except Exception:
-                    self._session.copies.repeat_watched(always=True)  # changes outlast a failure
-                    raise
-                self._session.end_step()
-                # nbgrader's rule, which some tests rely on to fail.
-                if complaints.getvalue():
-                    raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
-                verdict = verdicts.finished(test, value, hidden)
-                # In a notebook the test would have seen the change, and it may be looking for one.
-                if self._session.has_outdated_copies(test.reads | self._names.newly_bound):
-                    if needs and not needs.outdated_copies:
-                        self._session.refuse("a later change to a value that the answer also holds")
-                    verdict.needs.outdated_copies = True
-        except BaseException as error:
-            cause = self._session.trouble or error
-            verdict = verdicts.failed(test, cause, self._case.plan, hidden)
-            self.unsettled |= isinstance(cause, LearnerLost) and cause.doubt
-        verdict.needs.attributes = self._session.attributes_read
         return verdict
 
     def share_visible_names(self, test: Test) -> None:
@@ -222,9 +191,8 @@ class Sitting:
             return f"the learner's `{min(used)}` lacks a change made during a test"
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
-        if failure.error != "AssertionError" and (
-            used := self._provided.stand_ins & self._mentioned
-        ):
+        used = self._provided.stand_ins & self._mentioned
+        if used and failure.error != "AssertionError":
             return f"the provided `{min(used)}` is made of unseeded draws, so it can only be called"
         if not failure.unanswered and not self._exhausted():
             used = self._provided.changed_by_learner(self._provided.used_by_both(test))
@@ -275,29 +243,3 @@ class Sitting:
             except (Exception, Unsupported, LimitPassed):
                 continue
         self.streams.generators, self.streams.agreed = shared, {}
-
-    def _evaluate(self, code: Code) -> object:
-        try:
-            exec(marshal.loads(code.body), self._names)
-            return eval(marshal.loads(code.value), self._names) if code.value else None
-        finally:
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
-
-    @contextlib.contextmanager
-    def _testing(self) -> Iterator[None]:
-        """A learner's value, such as a huge count, can make the test itself run on."""
-
-        def out_of_time(*_: object) -> None:
-            self._session.trouble = LimitPassed(self._case.limits.time_message)
-            raise self._session.trouble
-
-        signal.signal(signal.SIGPROF, out_of_time)
-        signal.setitimer(signal.ITIMER_PROF, self._case.limits.cell_seconds, 1)
-        self._names.in_test = True
-        self._names.newly_bound.clear()
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            self._names.in_test = False

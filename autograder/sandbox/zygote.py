@@ -18,7 +18,7 @@ import msgspec
 
 from autograder.judge.main import judge
 from autograder.judge.results import Case
-from autograder.learner.server import serve
+from autograder.learner.main import serve
 from autograder.learner.shell import LearnerShell
 from autograder.sandbox.confinement import Confinement, die_with_parent, mapped_when_warm
 from autograder.sandbox.rehearsal import rehearse

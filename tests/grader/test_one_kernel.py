@@ -131,6 +131,7 @@ CASES = {
     "given_exception_from_a_tests_function": (["class Boom(Exception): pass", "f: def f(g): return 1", "? def g(): raise Boom\nassert f(g) == 1"], {"f": "def f(g):\n    try: g()\n    except Boom: return 1"}, [1]),
     "function_given_to_pandas": (["import pandas as pd", G, "? assert pd.Series([-2]).apply(g)[0] == 4"], UNSIGNED, [0]),
     "attribute_read_in_a_long_loop": ([CART, "? c = C([])\nfor i in range(300): c.add(i); assert c.v[-1] == i"], KEEPS, [1]),
+    "library_function_as_an_argument": (["f: def f(g): return g(np.zeros(3)).sum()", "? assert f(np.cos) == 3"], {"f": "def f(g): return g.nin * 3 * g(0)"}, [1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 
@@ -178,6 +179,14 @@ def test_what_cannot_be_shared_goes_to_review(judge, name):
     cells, answers, doubt = DOUBTS[name]
     [verdicts] = judge(master_of(*cells), [answers])
     assert doubt in verdicts[-1].doubt
+
+
+def test_time_lost_in_crossing_goes_to_review(judge):
+    master = master_of("f: def f(g): return g(1)", "? assert f(lambda x: x) == 1")
+    many, endless = "def f(g): return min(map(g, [1] * 10**7))", "def f(g):\n    while 1: pass"
+    [[slowed], [stuck]] = judge(master, [{"f": many}, {"f": endless}], cell_seconds=2)
+    assert "very many calls" in slowed.doubt
+    assert (stuck.limit, stuck.doubt) == (True, "")
 
 
 def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
