@@ -3,6 +3,7 @@
 import numpy as np
 
 from autograder.wire.codec import Seen
+from autograder.wire.holding import drop_the_unheld
 from autograder.wire.messages import Reply
 
 
@@ -16,6 +17,9 @@ class Identities:
     @property
     def provided_arrays(self) -> list[object]:
         return [one for held in self._provided.values() for one in held if type(one) is np.ndarray]
+
+    def forget_the_unheld(self) -> None:
+        drop_the_unheld(self._copies)
 
     def expect(self, reply: Reply, seen: Seen) -> None:
         known = self._copies

@@ -4,37 +4,25 @@ import contextlib
 import random
 from collections.abc import Iterator, Set
 from types import FunctionType
-from typing import Any
 
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
+from autograder.judge.references import other_than_data
 from autograder.judge.session import Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
-from autograder.notebooks.plan import Test
-from autograder.wire.codec import encode
+from autograder.notebooks.plan import Step, Test
+from autograder.sandbox.footprint import UNKNOWN
 from autograder.wire.streams import GLOBALS, state_of
-
-
-class _Finder:
-    """Collects the parts of a value that are not data."""
-
-    def __init__(self) -> None:
-        self.found: list[object] = []
-
-    def refer(self, value: object) -> list[Any]:
-        self.found.append(value)
-        return []
 
 
 class Provided:
     """`mentioned` are the words of the learner's code. `entropy` seeds what is given no seed."""
 
     def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
-        self._entropy = entropy
-        self._is_unseeded = False  # some of it was drawn differently in the two processes
         self.stand_ins: set[str] = set()  # objects that the learner can only call
-        self._names, self._mentioned = names, mentioned
+        self._names, self._mentioned, self._entropy = names, mentioned, entropy
+        self._may_differ = False  # some of it was drawn apart in the two processes
         self._objects: set[str] = set()  # not data, so the two cannot be compared
 
     @contextlib.contextmanager
@@ -45,31 +33,33 @@ class Provided:
 
         before = states()
         yield
-        self._is_unseeded |= any(now != before.get(name) for name, now in states().items())
+        drew = any(now != before.get(name) for name, now in states().items())
+        self._may_differ |= drew or streams.have_parted
 
-    def to_offer(self, names: Set[str]) -> set[str]:
+    def to_offer(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = set()
-        for name in names & self._names.keys():
-            finder: Any = _Finder()
-            with contextlib.suppress(LimitPassed):
-                encode(self._names[name], finder)
-            objects = finder.found
+        for name in (step.made if self._may_differ else step.shared) & self._names.keys():
+            objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
             self.stand_ins.discard(name)
-            is_stand_in = all(callable(one) and not isinstance(one, type) for one in objects)
-            if not objects or (self._is_unseeded and is_stand_in):
+            can_stand_in = all(callable(one) and not isinstance(one, type) for one in objects)
+            if not objects or (self._may_differ and can_stand_in):
                 offered.add(name)
                 if any(type(one) is not FunctionType for one in objects):
                     self.stand_ins.add(name)
         return offered
+
+    def note_objects(self, step: Step) -> None:
+        for name in sorted(step.made & self._objects & self._mentioned):
+            self._names.session.digests[name] = self._digest(name)
 
     def used_by_both(self, test: Test) -> set[str]:
         """A generator is left out: it may move on for one side alone."""
         names = test.provided_data & self._mentioned
         return {name for name in names if not state_of(self._names.get(name))}
 
-    def changed_by_learner(self, names: Set[str], tracks: bool = False) -> set[str]:
+    def changed_data(self, names: Set[str], tracks: bool = False) -> set[str]:
         """With `tracks`, the test will know the others when an answer hands them back."""
         session, changed = self._names.session, set()
         for name in sorted(names & self._names.keys() - self._objects):
@@ -78,3 +68,14 @@ class Provided:
                 if not session.holds_provided(name, self._names[name]):
                     changed.add(name)
         return changed
+
+    def changed_by_learner(self, names: Set[str]) -> set[str]:
+        digests = self._names.session.digests
+        objects = sorted(names & self._objects & digests.keys())
+        return self.changed_data(names) | {n for n in objects if self._digest(n) != digests[n]}
+
+    def _digest(self, name: str) -> object:
+        self._names.session.begin_step()
+        with contextlib.suppress(Unsupported, LearnerLost):
+            return self._names.session.ask("digest", name).value
+        return UNKNOWN

@@ -1,5 +1,6 @@
 """The judge's table of what crosses as a reference: the learner's objects, and tests' functions."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from types import BuiltinFunctionType, ModuleType
@@ -9,6 +10,8 @@ import numpy as np
 
 from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
 from autograder.judge.snapshot import is_a
+from autograder.limits import LimitPassed
+from autograder.wire.codec import encode
 
 if TYPE_CHECKING:
     from autograder.judge.session import Session
@@ -21,6 +24,23 @@ _OWN_FUNCTIONS = {
     for name, function in vars(library).items()
     if isinstance(function, BuiltinFunctionType if library is math else np.ufunc)
 }
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.found: list[object] = []
+
+    def refer(self, value: object) -> list[Any]:
+        self.found.append(value)
+        return []
+
+
+def other_than_data(value: object) -> list[object]:
+    """The parts of a value that would cross as references."""
+    finder: Any = _Finder()
+    with contextlib.suppress(LimitPassed):
+        encode(value, finder)
+    return list(finder.found)
 
 
 class JudgeReferences:

@@ -11,7 +11,7 @@ from autograder.judge.copies import Copies
 from autograder.judge.failures import as_exception, with_failure
 from autograder.judge.identities import Identities
 from autograder.judge.link import LearnerLink, LearnerLost
-from autograder.judge.references import JudgeReferences
+from autograder.judge.references import JudgeReferences, other_than_data
 from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
@@ -40,6 +40,10 @@ def _overlap(changed: list[object], arguments: list[object]) -> bool:
     )
 
 
+def _has_own_methods(kind: type) -> bool:
+    return kind.__module__ == "__main__" and any(map(callable, vars(kind).values()))
+
+
 class Session:
     """`trouble` outlasts a test's own `except:`, so that swallowing it earns nothing."""
 
@@ -52,6 +56,7 @@ class Session:
         self._references = references = JudgeReferences(self)
         self.copies = Copies(references, lambda *new: self._value(self.ask("update", *new)) is True)
         self.judge_names = judge_names
+        self.digests: dict[str, object] = {}  # of the learner's provided objects, when made
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
         self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
@@ -75,13 +80,14 @@ class Session:
         self.trouble: BaseException | None = None
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
-        self._twins.begin_step(self._variables(test.reads) if test else {})
+        self._twins.begin_step(self._variables(test.changing) if test else {})
+        self._identities.forget_the_unheld()
         self._changing = test.changing if test else set()
         self.copies.begin_step(self._changing)
 
     def end_step(self) -> None:
         self.copies.repeat_watched(always=True)
-        self._require_alike(self._twins.have_views_parted() or self._twins.have_older_parted())
+        self._require_alike(self._twins.have_parted_at_the_end())
         if self.trouble:
             raise self.trouble
 
@@ -148,11 +154,9 @@ class Session:
         seen = Seen(lends=True, known=map(shared.get, generators))
         trees = [encode(one, self._references, seen) for one in arguments]
         given = seen.objects[len(generators) :]
-        if own := next((type(one) for one in given if type(one).__module__ == "__main__"), None):
+        if own := next(filter(_has_own_methods, map(type, given)), None):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
-        self._require_alike(self._twins.have_views_parted())
-        self._twins.forget(given)  # they are sent afresh
-        self._require_alike(self._twins.have_parted())
+        self._require_alike(self._twins.have_parted(sent_afresh=given))
         is_heard = sys.stdout is not sys.__stdout__
         reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_heard)
         if reply.printed:
@@ -264,7 +268,10 @@ class Session:
             self._twins.keep({key: arguments[n] for n, key in kept.items()})
             return [], tree, changes, kept
         except Exception as error:
-            return [kind.__name__ for kind in type(error).__mro__], str(error), [], {}
+            args = (str(error),) if other_than_data(error.args) else error.args
+            attributes = {k: one for k, one in vars(error).items() if not other_than_data(one)}
+            kinds = [kind.__name__ for kind in type(error).__mro__]
+            return kinds, encode((args, attributes), self._references), [], {}
 
     def _value(self, reply: Reply, seen: Seen | None = None) -> Any:
         if reply.failure is None:

@@ -126,9 +126,10 @@ class Sitting:
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
                     self._drawn_early |= step.after_an_answer
             # Unseeded random draws must not leave the two with different data.
-            offered = self._provided.to_offer(step.shared)
+            offered = self._provided.to_offer(step)
             if not edited:
                 self._offer(offered)
+            self._provided.note_objects(step)
 
     def catch_up(self) -> None:
         """With what a cell drew from the shared generators, beyond the judge's part of it."""
@@ -143,7 +144,7 @@ class Sitting:
         used = self._provided.used_by_both(test)
         # The judge's own copy would pass any check that the data was left alone.
         compared = test.guarded_names | (used if test.sees_identity else set())
-        changed = self._provided.changed_by_learner(compared, test.sees_identity)
+        changed = self._provided.changed_data(compared, test.sees_identity)
         if checked := changed & test.guarded_names:
             return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
         verdict = verdict_of(test, code, hidden, self._names, self._case)
@@ -151,7 +152,7 @@ class Sitting:
         self.unsettled |= isinstance(trouble, LearnerLost) and trouble.doubt
         self.changed_variables = self._session.copies.changed_in_this_step
         if verdict.passed:
-            checked = self._provided.changed_by_learner(used & test.guarded_names)
+            checked = self._provided.changed_by_learner(used & compared)
             verdict.needs.changed_data = checked
             if needs and (checked := checked - needs.changed_data):
                 return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
@@ -192,7 +193,7 @@ class Sitting:
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
         used = self._provided.stand_ins & self._mentioned
-        if used and failure.error != "AssertionError":
+        if used and failure.error not in ("AssertionError", "NotImplementedError"):
             return f"the provided `{min(used)}` is made of unseeded draws, so it can only be called"
         if not failure.unanswered and not self._exhausted():
             used = self._provided.changed_by_learner(self._provided.used_by_both(test))

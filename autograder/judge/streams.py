@@ -28,6 +28,7 @@ class SharedStreams:
 
     def __init__(self) -> None:
         self.seedings = 0
+        self.have_parted = False
         self.generators: dict[str, Any] = {}
         self.agreed: dict[str, State] = {}  # what the learner is known to have
         after_each_seeding(self._notice)
@@ -63,6 +64,7 @@ class SharedStreams:
                 continue
             self.agreed.pop(name, None)
             del self.generators[name]  # from here on they are independent
+            self.have_parted = True
             if ours and len(ours[0]) == WORDS.size:
                 rng.seed(zlib.crc32(ours[0]))
 

@@ -7,9 +7,8 @@ kept a reference or returned a view, would here pass for every answer.
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import islice
 
-_RECENT = 64  # twins that are looked at before every call; older ones wait for the test's end
+from autograder.judge.places import Places
 
 
 @dataclass
@@ -26,8 +25,9 @@ class Twins:
     def __init__(self, content_of: Callable[[object], object]) -> None:
         self._content_of = content_of
         self._twins: dict[int, _Twin] = {}
-        self._older: dict[int, _Twin] = {}
         self._views: dict[int, _Twin] = {}
+        self._places = Places()
+        self._is_behind = False  # a call has gone by without a look
         self._kept: dict[int, object] = {}  # numbered as by the learner's `Kept`
         self._kept_ids: set[int] = set()
         self._lasting: set[int] = set()  # the numbers of those that outlive their test
@@ -37,12 +37,12 @@ class Twins:
         self.is_one_changed = False  # as an argument, while the learner's own stayed as it was
 
     def begin_step(self, variables: Mapping[str, object]) -> None:
-        """`variables` are those that earlier tests have left, and that this one reads."""
+        """`variables` are those that earlier tests have left, and that this one changes."""
         self._kept = {number: self._kept[number] for number in self._lasting}
         self._kept_ids = set(map(id, self._kept.values()))
-        self._twins, self._older, self._views, self._fetched = {}, {}, {}, {}
-        self._variables, self._aliases = dict(variables), {}
-        self.is_one_changed = False
+        self._twins, self._views, self._fetched, self._aliases = {}, {}, {}, {}
+        self.is_one_changed = self._is_behind = False
+        self._places.clear()
         self.watch(self._kept[n] for n in self.held_through(variables) if isinstance(n, int))
 
     def keep(self, values: dict[int, object]) -> None:
@@ -92,26 +92,26 @@ class Twins:
         self._lasting.update(key for key in held if isinstance(key, int))
 
     def watch(self, values: Iterable[object], is_view: bool = False) -> None:
+        twins = self._views if is_view else self._twins
         for value in values:
-            self._older.pop(id(value), None)
-            twins = self._views if is_view else self._twins
             twins[id(value)] = _Twin(value, self._content_of(value))
-        for key in list(islice(self._twins, max(len(self._twins) - _RECENT, 0))):
-            self._older[key] = self._twins.pop(key)
 
-    def forget(self, values: Iterable[object]) -> None:
-        for value in values:
-            for twins in (self._twins, self._older, self._views):
-                twins.pop(id(value), None)
+    def have_parted(self, sent_afresh: Iterable[object] = ()) -> bool:
+        """Before a use of the answer. A look costs as much as sending, so a loop is sampled."""
+        afresh = set(map(id, sent_afresh))
+        for key in afresh:
+            self._twins.pop(key, None)
+        self._is_behind = bool(self._twins or self._views) and not self._places.is_due()
+        have_parted = not self._is_behind and self._differ(
+            *self._twins.values(), *self._views.values()
+        )
+        for key in afresh:
+            self._views.pop(key, None)
+        return have_parted
 
-    def have_views_parted(self) -> bool:
-        return self._have_parted(self._views)
+    def have_parted_at_the_end(self) -> bool:
+        unseen = self._twins.values() if self._is_behind else ()
+        return self._differ(*self._views.values(), *unseen)
 
-    def have_parted(self) -> bool:
-        return self._have_parted(self._twins) or self.have_views_parted()
-
-    def have_older_parted(self) -> bool:
-        return self._have_parted(self._older)
-
-    def _have_parted(self, twins: dict[int, _Twin]) -> bool:
-        return any(self._content_of(twin.value) != twin.content for twin in twins.values())
+    def _differ(self, *twins: _Twin) -> bool:
+        return any(self._content_of(twin.value) != twin.content for twin in twins)

@@ -35,10 +35,16 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
     return failure
 
 
-def as_exception(kinds: list[str], message: str, names: dict[str, object]) -> Exception:
+def as_exception(
+    kinds: list[str],
+    names: dict[str, object],
+    args: tuple[object, ...],
+    attributes: dict[str, object],
+) -> Exception:
     """What a test's function raised, as its nearest class that the learner's code can name."""
     known = (names.get(name) or getattr(builtins, name, None) for name in kinds)
     kind = next(one for one in known if isinstance(one, type) and issubclass(one, Exception))
     error = kind.__new__(kind)
-    error.args = (message,)
+    error.args = args
+    vars(error).update(attributes)
     return error

@@ -10,6 +10,7 @@ import numpy as np
 from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, comparable, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.holding import drop_the_unheld
 
 
 class Variables:
@@ -107,7 +108,9 @@ class Origins:
     """Tells the judge which object each copy is of. Holding them keeps their identities apart."""
 
     def __init__(self) -> None:
-        self._held: dict[int, object] = {}
+        self._held: dict[int, object] = {}  # by origin
+        self._origins: dict[int, int] = {}  # by id, which a later object could have too
+        self._count = 0
         self._provided: dict[str, list[object]] = {}
 
     @property
@@ -123,6 +126,11 @@ class Origins:
         while len(objects) > first:
             one = objects.pop()
             if sys.getrefcount(one) > 2:  # more than this name and that argument
-                origins[len(objects)] = id(one)
-                self._held[id(one)] = one
+                self._count += 1
+                origin = origins[len(objects)] = self._origins.setdefault(id(one), self._count)
+                self._held[origin] = one
         return origins
+
+    def forget_the_unheld(self) -> None:
+        drop_the_unheld(self._held)
+        self._origins = {id(one): origin for origin, one in self._held.items()}

@@ -58,6 +58,7 @@ class Server:
 
     def begin_step(self, tracks: bool) -> None:
         self._kept.begin_step()
+        self._origins.forget_the_unheld()
         self._tracks = tracks
 
     def answer(self, request: Request, reply: Reply) -> None:
@@ -193,6 +194,10 @@ class Server:
     def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
         reply.value = encodable((str if as_text else repr)(self._objects[handle]))
 
+    def _digest(self, reply: Reply, name: str) -> None:
+        reader = Reader(self._scratch, looks_around=False)
+        reply.value = reader.footprint(self._shell.user_ns, [name], is_seeded=False)
+
     def _footprints(self, reply: Reply, *wanted: tuple[list[str], bool, list[int]]) -> None:
         scope, reader = self._shell.user_ns, Reader(self._scratch)
         reply.value = [
@@ -212,5 +217,5 @@ class Server:
         for number, key in kept.items():
             self._kept.add(seen.objects[number], key)
         if raised:
-            raise as_exception(raised, value, self._shell.user_ns)
+            raise as_exception(raised, self._shell.user_ns, *decode(value, self._references))
         return decode(value, self._references, seen)

@@ -39,6 +39,7 @@ class Step(Struct):
     claimed: set[str] = set()
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
+    made: set[str] = set()  # all the data that `provided` binds or changes
     after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out
     test: Test | None = None
 

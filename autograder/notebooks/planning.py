@@ -193,7 +193,7 @@ class _Planner:
         needed: set[str] = set()
         for position in reversed(range(len(self.steps))):
             needed |= self.test_reads.get(position, set())
-            own = self.judge_statements.get(position, [])
+            own, read_later = self.judge_statements.get(position, []), set(needed)
             if any(
                 (s.binds | s.changes) & needed - self.owners.imported or _has_effect(s) for s in own
             ):
@@ -204,7 +204,9 @@ class _Planner:
                 step = self.steps[position]
                 step.provided = _compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
-                step.shared = data & union(self.test_reads.values()) - step.released
+                step.shared = data & (read_later | union(self.test_reads.values())) - step.released
+                changed = union(s.changes for s in own) - self.owners.imported
+                step.made = (data | changed) - step.released
         nodes = [node for root in self.trusted_nodes for node in ast.walk(root)]
         return Plan(
             steps=self.steps,

@@ -74,6 +74,8 @@ def _watches(node: ast.AST, imported: Set[str]) -> bool:
     match node:
         case ast.Call():
             return bool(_WATCHERS.search(ast.unparse(node)))
+        case ast.Compare(ops=[ast.IsNot()], comparators=[ast.Constant()]):
+            return False
         case (
             ast.Compare(left=ast.Attribute(attr="base"), ops=[ast.Is() | ast.IsNot()])
             | ast.Attribute(attr="owndata")

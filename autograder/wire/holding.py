@@ -1,4 +1,4 @@
-"""Tells which of its arguments a function has held on to."""
+"""Tells, by counting references, which objects some code has held on to."""
 
 import sys
 
@@ -11,3 +11,9 @@ def newly_held(objects: list[object], before: list[int]) -> list[int]:
     """The places of those that have more holders than `holders` found."""
     counts = zip(before, holders(objects), strict=True)
     return [place for place, (earlier, now) in enumerate(counts) if now > earlier]
+
+
+def drop_the_unheld(table: dict[int, object]) -> None:
+    for key in list(table):
+        if sys.getrefcount(table[key]) <= 2:  # the table and that argument
+            del table[key]

@@ -20,6 +20,7 @@ Verb = Literal[
     "describe",
     "resume",
     "footprints",
+    "digest",
     "update",
     "report",
     "alias",

@@ -132,6 +132,10 @@ CASES = {
     "function_given_to_pandas": (["import pandas as pd", G, "? assert pd.Series([-2]).apply(g)[0] == 4"], UNSIGNED, [0]),
     "attribute_read_in_a_long_loop": ([CART, "? c = C([])\nfor i in range(300): c.add(i); assert c.v[-1] == i"], KEEPS, [1]),
     "library_function_as_an_argument": (["f: def f(g): return g(np.zeros(3)).sum()", "? assert f(np.cos) == 3"], {"f": "def f(g): return g.nin * 3 * g(0)"}, [1]),
+    "unseeded_data_that_no_test_reads": (["xs = np.random.rand(9); ys = 2 * xs", "f: m = ys.sum()", "? assert np.isclose(m, ys.sum())"], {"f": "m = 2 * xs.sum()"}, [1]),
+    "object_drawn_after_the_learner": ([RNG, "a: pass", "p = np.poly1d(rng.random(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES | {"a": "rng.random()"}, [1]),
+    "exception_with_attributes": (["class Bad(Exception):\n    def __init__(e, v): e.v = v", "f: def f(g): return 7", "? def g(): raise Bad(7)\nassert f(g) == 7"], {"f": "def f(g):\n    try: g()\n    except Bad as e: return e.v"}, [1]),
+    "training_data_kept_through_a_loop": (["f: class M:\n    def __init__(m, docs): pass\n    def size(m, d): return len(d)", "? docs = [['a', 'b'] for _ in range(2000)]; m = M(docs)\nfor d in docs: assert m.size(d) == 2"], {"f": "class M:\n    def __init__(m, docs): m.docs = docs\n    def size(m, d): return len(d)"}, [1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 
@@ -166,6 +170,10 @@ DOUBTS = {
     "given_data_changed_during_its_check": (["xs = [2, 1]", "f: def f(): return max(xs)", "? assert f() == 2; assert xs == [2, 1]"], {"f": "def f(): return xs.sort() or 2"}, "`xs`, which the test checks"),
     "given_data_reordered": (["xs = [2, 1]", "f: ys = [2 * x for x in xs]", "? assert ys == [2 * x for x in xs]"], {"f": "xs = sorted(xs); ys = [2 * x for x in xs]"}, "`xs`, which the test uses"),
     "given_unseeded_object": (["p = np.poly1d(np.random.rand(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES, "can only be called"),
+    "given_data_changed_under_an_alias": (["xs = [2, 1]", "f: b = sorted(xs)", "? assert b == [1, 2] and b is not xs"], {"f": "b = xs; b.sort()"}, "`xs`, which the test checks"),
+    "given_settings_with_a_function": (["opts = {'lr': 1, 'act': np.tanh}", "f: b = opts | {'lr': 2}", "? assert b['lr'] == 2; assert opts['lr'] == 1"], {"f": "b = opts; b['lr'] = 2"}, "`opts`, which the test checks"),
+    "given_object_changed": (["class Hero: hp = 9\nhero = Hero()", "f: def f(): return hero.hp - 3", "? assert f() == 6; assert hero.hp == 9"], {"f": "def f():\n    hero.hp -= 3; return hero.hp"}, "`hero`, which the test checks"),
+    "kept_value_changed_late_in_a_loop": ([CART, "? v = [1]; c = C(v)\nfor i in range(7):\n    if i == 5: v.append(2)\n    assert len(c.v) == 1"], KEEPS, "also holds"),
     "parameter_and_global_mixed": (["d: xs = [1]", "f: def f(v): return v.append(2) or v", "? assert f(xs) == [1, 2]"], {"f": "def f(v): return v.append(2) or xs"}, "`xs` lacks a change"),
     "labels_drawn_below_the_guess": ([GUESS, "np.random.seed(0); p = f(999); y = np.random.randint(0, 2, 999)", f"? {CHANCE}"], BY_NUMPY, "may repeat random numbers"),
     "change_lost_in_a_crash": (["d: xs = [1]", "? xs.append(2)", G, "? g(1)", "? assert xs == [1, 2]"], CRASHES, "`xs` lacks a change"),
@@ -197,7 +205,7 @@ def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
 @pytest.mark.parametrize(
     ("test", "reason"),
     [
-        ("class Spy(list): pass\nf(Spy())", "the methods of Spy"),
+        ("class Spy(list):\n    def sort(v): 1 / 0\nf(Spy())", "the methods of Spy"),
         ("assert f(np.ones(2)).base is None", "base is None"),
         ("assert f(np.nan) is np.nan", "If it passes in Jupyter"),
     ],
