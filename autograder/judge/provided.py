@@ -8,6 +8,7 @@ from types import FunctionType
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.references import other_than_data
+from autograder.judge.results import Verdict
 from autograder.judge.session import Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
@@ -20,10 +21,11 @@ class Provided:
     """`mentioned` are the words of the learner's code. `entropy` seeds what is given no seed."""
 
     def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
-        self.stand_ins: set[str] = set()  # objects that the learner can only call
         self._names, self._mentioned, self._entropy = names, mentioned, entropy
         self._may_differ = False  # some of it was drawn apart in the two processes
         self._objects: set[str] = set()  # not data, so the two cannot be compared
+        self._stand_ins: set[str] = set()  # objects that the learner can only call
+        self._apart: set[str] = set()  # objects that may differ, and cannot be handed over
 
     @contextlib.contextmanager
     def being_made(self, streams: SharedStreams) -> Iterator[None]:
@@ -42,13 +44,39 @@ class Provided:
         for name in (step.made if self._may_differ else step.shared) & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
-            self.stand_ins.discard(name)
+            self._stand_ins.discard(name)
+            self._apart.discard(name)
             can_stand_in = all(callable(one) and not isinstance(one, type) for one in objects)
             if not objects or (self._may_differ and can_stand_in):
                 offered.add(name)
                 if any(type(one) is not FunctionType for one in objects):
-                    self.stand_ins.add(name)
+                    self._stand_ins.add(name)
+            elif self._may_differ and not all(isinstance(one, type) for one in objects):
+                self._apart.add(name)
         return offered
+
+    def vacuous_check(self, test: Test) -> str:
+        if test.learner_names and (names := test.told_apart & test.provided_data & self._objects):
+            return f"the test needs `is not` on the provided `{min(names)}`, which is not data"
+        return ""
+
+    def doubt_on(self, failure: Verdict, test: Test) -> str:
+        """Why the failure may come from the two sides' having different data."""
+        is_misused = failure.error not in ("AssertionError", "NotImplementedError")
+        if is_misused and (names := self._stand_ins & self._mentioned):
+            return (
+                f"the provided `{min(names)}` is made of unseeded draws, so it can only be called"
+            )
+        if failure.unanswered:
+            return ""
+        if test.provided_data and (names := self._apart & self._mentioned):
+            return (
+                f"the provided `{min(names)}` is made of unseeded draws, which differ for the test"
+            )
+        names = self.changed_by_learner(self.used_by_both(test))
+        return (
+            f"the learner changed the provided `{min(names)}`, which the test uses" if names else ""
+        )
 
     def note_objects(self, step: Step) -> None:
         for name in sorted(step.made & self._objects & self._mentioned):

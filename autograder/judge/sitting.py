@@ -25,7 +25,7 @@ from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.messages import Reply, Verb
 
 _SEED = 2
-_CHANGED = "the learner changed the provided `{}`, which the test {}"
+_CHANGED = "the learner changed the provided `{}`, which the test checks"
 
 
 @dataclass
@@ -140,13 +140,15 @@ class Sitting:
         self.changed_variables = False
         if limit := self._exhausted():
             return Verdict(limit=True, doubt=f"the test never ran: the notebook passed {limit}")
+        if doubt := self._provided.vacuous_check(test):
+            return Verdict(hidden=hidden, doubt=doubt)
         needs = None if self._case.needs is None else self._case.needs[test.grade_id]
         used = self._provided.used_by_both(test)
         # The judge's own copy would pass any check that the data was left alone.
         compared = test.guarded_names | (used if test.sees_identity else set())
         changed = self._provided.changed_data(compared, test.sees_identity)
         if checked := changed & test.guarded_names:
-            return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
+            return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked)))
         verdict = verdict_of(test, code, hidden, self._names, self._case)
         trouble = self._session.trouble
         self.unsettled |= isinstance(trouble, LearnerLost) and trouble.doubt
@@ -155,7 +157,7 @@ class Sitting:
             checked = self._provided.changed_by_learner(used & compared)
             verdict.needs.changed_data = checked
             if needs and (checked := checked - needs.changed_data):
-                return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked), "checks"))
+                return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked)))
         elif not (verdict.limit or verdict.doubt):
             verdict.doubt = self._difference_from_a_notebook(test, verdict)
         return verdict
@@ -192,13 +194,7 @@ class Sitting:
             return f"the learner's `{min(used)}` lacks a change made during a test"
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
-        used = self._provided.stand_ins & self._mentioned
-        if used and failure.error not in ("AssertionError", "NotImplementedError"):
-            return f"the provided `{min(used)}` is made of unseeded draws, so it can only be called"
-        if not failure.unanswered and not self._exhausted():
-            used = self._provided.changed_by_learner(self._provided.used_by_both(test))
-            return _CHANGED.format(min(used), "uses") if used else ""
-        return ""
+        return "" if self._exhausted() else self._provided.doubt_on(failure, test)
 
     def _offer(self, names: set[str]) -> None:
         for name in sorted(names & self._names.keys()):

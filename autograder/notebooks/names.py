@@ -113,6 +113,13 @@ def compares_identity(statement: Statement) -> bool:
     return False
 
 
+def told_apart(statement: Statement) -> Iterator[str]:
+    for node in ast.walk(statement.node):
+        match node:
+            case ast.Compare(left=ast.Name(id=a), ops=[ast.IsNot()], comparators=[ast.Name(id=b)]):
+                yield from (a, b)
+
+
 def has_changing_state(definition: Statement) -> bool:
     """A class with a method that changes `self` after the object is made."""
     members = definition.node.body if isinstance(definition.node, ast.ClassDef) else []

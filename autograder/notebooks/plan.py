@@ -28,6 +28,7 @@ class Test(Struct):
     guarded_names: set[str]  # provided data that it checks without using the learner's names
     changing: set[str]  # what it seems to change in place, directly or under another name
     sees_identity: bool  # it could tell one object from two equal ones
+    told_apart: set[str]  # the names beside an `is not`
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
     read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
 

@@ -15,6 +15,7 @@ from autograder.notebooks.names import (
     read_before_bound,
     rebound_when_called,
     statements,
+    told_apart,
     union,
 )
 from autograder.notebooks.ownership import BUILTINS, Ownership
@@ -162,6 +163,7 @@ class _Planner:
             },
             changing=changing,
             sees_identity=bool(changing) or any(map(compares_identity, reached)),
+            told_apart=union(map(told_apart, whole)),
             provided_data=reads & self.provided_data & self.owners.judge,
             guarded_names=self._guarded_names(whole, binds),
         )
@@ -204,6 +206,7 @@ class _Planner:
                 step = self.steps[position]
                 step.provided = _compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
+                read_later |= union(s.reads_later for s in own)
                 step.shared = data & (read_later | union(self.test_reads.values())) - step.released
                 changed = union(s.changes for s in own) - self.owners.imported
                 step.made = (data | changed) - step.released

@@ -136,6 +136,7 @@ CASES = {
     "object_drawn_after_the_learner": ([RNG, "a: pass", "p = np.poly1d(rng.random(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES | {"a": "rng.random()"}, [1]),
     "exception_with_attributes": (["class Bad(Exception):\n    def __init__(e, v): e.v = v", "f: def f(g): return 7", "? def g(): raise Bad(7)\nassert f(g) == 7"], {"f": "def f(g):\n    try: g()\n    except Bad as e: return e.v"}, [1]),
     "training_data_kept_through_a_loop": (["f: class M:\n    def __init__(m, docs): pass\n    def size(m, d): return len(d)", "? docs = [['a', 'b'] for _ in range(2000)]; m = M(docs)\nfor d in docs: assert m.size(d) == 2"], {"f": "class M:\n    def __init__(m, docs): m.docs = docs\n    def size(m, d): return len(d)"}, [1]),
+    "closure_drawn_after_the_learner": ([f"{RNG}\ndef make(): return np.poly1d(rng.random(3))", "a: pass", "p = make()", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], {"a": "rng.random()"}, [1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 
@@ -174,6 +175,7 @@ DOUBTS = {
     "given_settings_with_a_function": (["opts = {'lr': 1, 'act': np.tanh}", "f: b = opts | {'lr': 2}", "? assert b['lr'] == 2; assert opts['lr'] == 1"], {"f": "b = opts; b['lr'] = 2"}, "`opts`, which the test checks"),
     "given_object_changed": (["class Hero: hp = 9\nhero = Hero()", "f: def f(): return hero.hp - 3", "? assert f() == 6; assert hero.hp == 9"], {"f": "def f():\n    hero.hp -= 3; return hero.hp"}, "`hero`, which the test checks"),
     "kept_value_changed_late_in_a_loop": ([CART, "? v = [1]; c = C(v)\nfor i in range(7):\n    if i == 5: v.append(2)\n    assert len(c.v) == 1"], KEEPS, "also holds"),
+    "unseeded_object_that_cannot_cross": (["class Coin: pass\nc = Coin(); c.p = p = random.random()", "f: m = p", "? assert m == c.p"], {"f": "m = c.p"}, "differ for the test"),
     "parameter_and_global_mixed": (["d: xs = [1]", "f: def f(v): return v.append(2) or v", "? assert f(xs) == [1, 2]"], {"f": "def f(v): return v.append(2) or xs"}, "`xs` lacks a change"),
     "labels_drawn_below_the_guess": ([GUESS, "np.random.seed(0); p = f(999); y = np.random.randint(0, 2, 999)", f"? {CHANCE}"], BY_NUMPY, "may repeat random numbers"),
     "change_lost_in_a_crash": (["d: xs = [1]", "? xs.append(2)", G, "? g(1)", "? assert xs == [1, 2]"], CRASHES, "`xs` lacks a change"),
@@ -207,12 +209,13 @@ def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
     [
         ("class Spy(list):\n    def sort(v): 1 / 0\nf(Spy())", "the methods of Spy"),
         ("assert f(np.ones(2)).base is None", "base is None"),
+        ("b = f(1); assert b is not opts", "`is not` on the provided `opts`"),
         ("assert f(np.nan) is np.nan", "If it passes in Jupyter"),
     ],
 )
 def test_a_master_that_needs_more_is_refused(judge, test, reason):
     with pytest.raises(Refusal, match=reason):
-        judge(master_of("f: def f(x): return x", f"? {test}"), [])
+        judge(master_of("opts = [abs]", "f: def f(x): return x", f"? {test}"), [])
 
 
 @pytest.mark.parametrize("seed", range(24))
