@@ -40,7 +40,7 @@ class Provided:
 
     def to_offer(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
-        offered = set()
+        offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
         for name in (step.made if self._may_differ else step.shared) & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)

@@ -41,6 +41,7 @@ class Step(Struct):
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
     made: set[str] = set()  # all the data that `provided` binds or changes
+    read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator
     after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out
     test: Test | None = None
 

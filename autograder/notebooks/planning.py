@@ -146,6 +146,9 @@ class _Planner:
         self.steps[-1].claimed = binds - self.owners.learner
         reached = whole + self.owners.definitions(reads)
         changing = changed_under_any_name(reached) - self.owners.imported
+        learner_names = self.owners.learner_names(reads)
+        provided_data = reads & self.provided_data & self.owners.judge
+        changes_shared_data = bool(changing & (learner_names | provided_data))
         self.steps[-1].test = Test(
             grade_id=cell.grade_id,
             points=cell.points,
@@ -154,7 +157,7 @@ class _Planner:
             whole=_compiled(whole, valued) if hidden else None,
             hidden_tail=_compiled(hidden, valued) if hidden and is_tail else None,
             reads=reads,
-            learner_names=self.owners.learner_names(reads),
+            learner_names=learner_names,
             visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
             visible_names=union(s.binds for s in visible if not s.is_import),
             editable_cells={
@@ -162,9 +165,9 @@ class _Planner:
                 for name in reads & self.owners.judge & self.editable_origin.keys()
             },
             changing=changing,
-            sees_identity=bool(changing) or any(map(compares_identity, reached)),
+            sees_identity=changes_shared_data or any(map(compares_identity, reached)),
             told_apart=union(map(told_apart, whole)),
-            provided_data=reads & self.provided_data & self.owners.judge,
+            provided_data=provided_data,
             guarded_names=self._guarded_names(whole, binds),
         )
 
@@ -206,8 +209,8 @@ class _Planner:
                 step = self.steps[position]
                 step.provided = _compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
-                read_later |= union(s.reads_later for s in own)
-                step.shared = data & (read_later | union(self.test_reads.values())) - step.released
+                step.shared = data & union(self.test_reads.values()) - step.released
+                step.read_later = data & (read_later | union(s.reads_later for s in own))
                 changed = union(s.changes for s in own) - self.owners.imported
                 step.made = (data | changed) - step.released
         nodes = [node for root in self.trusted_nodes for node in ast.walk(root)]
