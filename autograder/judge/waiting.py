@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from autograder.judge.remote import Remote, RemoteCallable
+from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
 from autograder.judge.results import Case, Verdict
 from autograder.judge.session import Unsupported
 from autograder.judge.sitting import Bookmark, Sitting
@@ -14,7 +14,7 @@ from autograder.notebooks.names import only_defines
 from autograder.notebooks.plan import Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
 
-_CODE = (FunctionType, type, RemoteCallable)
+_CODE = (FunctionType, type, RemoteCallable, RemoteFunction)
 
 
 @dataclass(eq=False)

@@ -191,6 +191,11 @@ def test_what_cannot_be_shared_goes_to_review(judge, name):
     assert doubt in verdicts[-1].doubt
 
 
+def test_a_test_that_holds_an_answer_needs_one_sitting(judge):
+    [[verdict]] = judge(master_of(F, "? held = [f]«assert held[0](1) == 2»"), [{}])
+    assert verdict.passed and not verdict.needs.exact_order
+
+
 def test_time_lost_in_crossing_goes_to_review(judge):
     master = master_of("f: def f(g): return g(1)", "? assert f(lambda x: x) == 1")
     many, endless = "def f(g): return min(map(g, [1] * 10**7))", "def f(g):\n    while 1: pass"
