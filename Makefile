@@ -37,12 +37,12 @@ demo: $(READY)
 
 # Needs uv. Keeps the pinned versions that still fit pyproject.toml.
 lock:
-	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.15 \
 		--no-header --no-annotate -o requirements.txt
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || \
-		{ echo "This needs Python 3.11 to 3.13. Name one, as in: make serve PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+		{ echo "This needs Python 3.15. Name it, as in: make serve PYTHON=python3.15"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -r requirements.txt
 	$(BIN)/python -m pip install -q --no-deps -e .

@@ -123,7 +123,7 @@ class Examiner:
             try:
                 if folder != self.source and folder.is_dir():
                     others.append(load_assignment(folder, self._unreleased_tag))
-            except (Refusal, OSError):
+            except Refusal, OSError:
                 continue
         # A student's folder has graded cells too, but no solution to hide.
         return [a for a in others if any(_has_secrets(notebook) for notebook in a.notebooks)]

@@ -36,7 +36,7 @@ class Request:
 @dataclass(frozen=True)
 class Outcome:
     folder: GradingFolder
-    standings: "list[Standing]"
+    standings: list[Standing]
     graded_now: int
     ignored: dict[str, str]
     notices: list[str]

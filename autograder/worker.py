@@ -79,7 +79,7 @@ def rule_on(setting: Setting, secret_files: list[str], case: Case) -> Ruling:
         channel = Channel(judge.connection, watch, largest=math.inf, patience=1)
         channel.send((nursery.root, case))
         answer: Any = channel.receive(Ruling | tuple[int, str])  # type: ignore[arg-type]
-    except (EOFError, ConnectionError, psutil.Error):
+    except EOFError, ConnectionError, psutil.Error:
         doubt = f"the judge ended before its ruling ({nursery.last_error()})"
         verdicts = {test.grade_id: Verdict(doubt=doubt) for test in case.plan.tests}
         return Ruling(verdicts, unsettled=True)

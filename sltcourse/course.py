@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+lazy import importlib.metadata  # too slow for `slt --help`
 
 from autograder.errors import Refusal
 
@@ -54,7 +55,6 @@ def enclosing_course() -> Course | None:
 
 def shipped_courses() -> list[Course]:
     """The course that came with this package. An editable install has its checkout, then a copy."""
-    import importlib.metadata  # too slow for `slt --help`
 
     installed = [
         Path(file.locate()).resolve().parent

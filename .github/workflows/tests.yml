@@ -16,16 +16,15 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.12", "3.13"]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          # The last is the default. The first is Colab's, for the notebooks.
+          python-version: |
+            3.13
+            3.15
           cache: pip
       - run: .ci/run

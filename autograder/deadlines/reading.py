@@ -113,7 +113,7 @@ def _zone(place: str, name: object) -> ZoneInfo:
     if isinstance(name, str) and ("/" in name or name == "UTC"):
         try:
             return ZoneInfo(name)
-        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        except zoneinfo.ZoneInfoNotFoundError, ValueError, OSError:
             pass
     raise Refusal(f'{place}: {name!r} is not the name of a zone, such as "America/New_York".')
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
+lazy import yaml
 
 from autograder import limits
 from autograder.errors import Refusal
@@ -53,7 +54,6 @@ def gradescope_files(items: list[Item]) -> list[Named]:
 
 
 def _entries(item: Item) -> dict[str, _Entry]:
-    import yaml
 
     if item.size > limits.ATTEMPT_BYTES:
         raise Refusal(f"{item.path} is over the limit of {limits.ATTEMPT_BYTES // limits.MB} MB.")

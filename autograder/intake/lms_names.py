@@ -1,10 +1,10 @@
 """Reads who handed in what, and when, from the names in an LMS's bulk download."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from autograder.intake.items import READ_ERRORS, Item
 from autograder.roster.dates import written_time
@@ -71,7 +71,8 @@ def blackboard_files(items: list[Item]) -> list[Named]:
         if receipt and found["head"].endswith(f"_{receipt['id']}"):
             people[found["head"]] = Origin(Lms.BLACKBOARD, receipt["id"], receipt["name"])
     titles = [head.removesuffix(origin.id) for head, origin in people.items()]
-    shared = os.path.commonprefix(titles or [found["head"] for _, found, _ in matches])
+    columns = zip(*(titles or [found["head"] for _, found, _ in matches]), strict=False)
+    shared = "".join(column[0] for column in takewhile(lambda c: len(set(c)) == 1, columns))
     files = []
     for item, found, name in matches:
         username = found["head"][shared.rfind("_") + 1 :]

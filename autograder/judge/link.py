@@ -79,7 +79,7 @@ class LearnerLink:
             self.lost = lost
         except LimitPassed as limit:
             self.lost = LearnerLost(f"It passed {limit}.")
-        except (EOFError, OSError, psutil.Error, msgspec.DecodeError, RecursionError, MemoryError):
+        except EOFError, OSError, psutil.Error, msgspec.DecodeError, RecursionError, MemoryError:
             self.lost = LearnerLost("The Python process ended or crashed.")
         self._child.end()
         raise self.lost
@@ -108,6 +108,6 @@ class LearnerLink:
     def _written(self) -> int:
         try:
             counters = self._child.process.io_counters()
-        except (psutil.AccessDenied, AttributeError):
+        except psutil.AccessDenied, AttributeError:
             return 0  # some containers withhold it; the limits on files and their size remain
         return max(counters.write_bytes, counters.write_chars)

@@ -14,7 +14,7 @@ import sys
 import tracemalloc
 import warnings
 from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 _RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update", "changed", "globals")
 # What the learner prints does cross, and its figures are never shown.
 _HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
-_watches: list["_Watch"] = []  # one at most: a judge's process lasts for one notebook
+_watches: list[_Watch] = []  # one at most: a judge's process lasts for one notebook
 
 
 @contextlib.contextmanager
@@ -144,8 +144,11 @@ class _Watch:
 
     def _is_patch(self, change: Change) -> bool:
         """Libraries change their own caches and flags, but leave their functions alone."""
-        (holder, name), old = change, change.old
+        holder, name = change
         if is_private(name) or f"{holder.label}.{name}" in _HARMLESS:
+            return False
+        old = change.old
+        if type(holder.before.get(name)) is LazyImportType and holder.live.get(name) is old:
             return False
         if not is_a(holder.owner, ModuleType):
             return callable(old) or is_a(old, property | classmethod)

@@ -44,7 +44,7 @@ def other_than_data(value: object) -> list[object]:
 
 
 class JudgeReferences:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.callbacks: dict[int, Callable[..., Any]] = {}
         self._session = session
         self._remotes: dict[int, Remote] = {}

@@ -21,12 +21,12 @@ class Remote:
     """Supports attributes. Comparing it, or anything else that it could fake, is refused."""
 
     __slots__ = ("_handle", "_kind", "_lineage", "_session")
-    _session: "Session"
+    _session: Session
     _handle: int
     _kind: str
     _lineage: list[str]
 
-    def __init__(self, session: "Session", handle: int, kind: str, lineage: list[str]) -> None:
+    def __init__(self, session: Session, handle: int, kind: str, lineage: list[str]) -> None:
         for slot, value in zip(Remote.__slots__, (handle, kind, lineage, session), strict=True):
             object.__setattr__(self, slot, value)
 

@@ -16,7 +16,7 @@ class Needs(Struct, omit_defaults=True):
     outdated_copies: bool = False  # it holds values that the answer goes on to change
     changed_data: set[str] = set()  # provided data that it checks, and that the answer changes
 
-    def add(self, other: "Needs") -> None:
+    def add(self, other: Needs) -> None:
         self.attributes |= other.attributes
         self.outdated_copies |= other.outdated_copies
         self.changed_data |= other.changed_data

@@ -237,6 +237,6 @@ class Sitting:
             except LearnerLost:
                 self._history.remove(action)
                 break
-            except (Exception, Unsupported, LimitPassed):
+            except Exception, Unsupported, LimitPassed:
                 continue
         self.streams.generators, self.streams.agreed = shared, {}

@@ -5,7 +5,7 @@ import contextlib
 import gc
 import sys
 from collections.abc import Iterable, Mapping, Set
-from types import FunctionType, ModuleType
+from types import FunctionType, LazyImportType, ModuleType
 from typing import Any, NamedTuple
 
 # This module must work while a test has replaced `any` or `sorted`.
@@ -39,7 +39,8 @@ class Change(NamedTuple):
         owner = self.holder.owner
         kind: Any = owner if is_a(owner, type) else type(owner)
         places = [self.holder.before, *(vars(base) for base in kind.__mro__ if base is not owner)]
-        return next((place[self.name] for place in places if self.name in place), ABSENT)
+        old = next((place[self.name] for place in places if self.name in place), ABSENT)
+        return old.resolve() if type(old) is LazyImportType else old
 
     def accept(self) -> None:
         self.holder.before.pop(self.name, None)

@@ -1,7 +1,6 @@
 """The learner's objects of which the judge has a copy."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, comparable, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
-from autograder.wire.holding import drop_the_unheld
+from autograder.wire.holding import drop_the_unheld, is_held
 
 
 class Variables:
@@ -124,11 +123,10 @@ class Origins:
         """Takes them off the list, containers first, so that no dead container holds a part."""
         origins = {}
         while len(objects) > first:
-            one = objects.pop()
-            if sys.getrefcount(one) > 2:  # more than this name and that argument
+            if is_held(box := [objects.pop()]):
                 self._count += 1
-                origin = origins[len(objects)] = self._origins.setdefault(id(one), self._count)
-                self._held[origin] = one
+                origin = origins[len(objects)] = self._origins.setdefault(id(box[0]), self._count)
+                [self._held[origin]] = box
         return origins
 
     def forget_the_unheld(self) -> None:

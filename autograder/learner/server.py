@@ -3,8 +3,8 @@
 import contextlib
 import gc
 import io
-import sys
 from collections.abc import Iterator
+from types import LazyImportType
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from autograder.sandbox.footprint import Reader
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
-from autograder.wire.holding import holders, newly_held
+from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
 
 _FEW_PARTS = 32
@@ -82,6 +82,8 @@ class Server:
         if name not in self._shell.user_ns:
             raise NameError(f"name {name!r} is not defined")
         value = self._shell.user_ns[name]
+        if type(value) is LazyImportType:
+            value = value.resolve()
         seen = self._fetched_together = Seen() if is_first else self._fetched_together
         earlier = seen.objects.copy()
         reply.value = encode(value, self._references, seen)
@@ -141,7 +143,7 @@ class Server:
         held_before = holders(given)
         try:
             with _printing_into(reply) if is_heard else contextlib.nullcontext():
-                value = function(*args, **kwargs)
+                box = [function(*args, **kwargs)]
         finally:
             self._crossed = seen.objects
             reply.changed_arguments = [
@@ -149,8 +151,8 @@ class Server:
                 for one, before in zip(given, contents_before, strict=True)
             ]
             self._shell.show_figures()
-        # More than this name and that argument.
-        is_kept = id(value) not in seen.numbers and sys.getrefcount(value) > 2
+        is_kept = id(box[0]) not in seen.numbers and is_held(box)
+        value = box.pop()
         reply.value, end = encode(value, self._references, seen), first + len(given)
         reply.is_view = self._is_view(seen.objects[end:], given)
         if is_kept or reply.is_view:

@@ -161,7 +161,7 @@ class _Grade(_Change, apihandlers.GradeHandler):  # type: ignore[misc]
 def _is_within(mark: Any, most: float) -> bool:
     try:
         return mark is None or 0 <= float(mark) <= most
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 

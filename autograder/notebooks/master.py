@@ -169,7 +169,7 @@ def _role(cell: Cell) -> Role:
 def _points(cell: Cell) -> float:
     try:
         points = float(cell.grading.get("points", ""))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         points = math.nan
     if not 0 <= points < math.inf:
         raise ValueError(f"its points are {cell.grading.get('points')!r}, not a number from 0 up")

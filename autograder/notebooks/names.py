@@ -17,7 +17,7 @@ _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|capture|prun)\b")
 _LOOSE_BINDING = re.compile(
     r"^(?:async +)?(?:def|class) +(\w+)"
     r"|^(\w[\w ,]{0,200}?)(?::[^=\n]{0,200})?=(?!=)"
-    r"|^(?:from +[\w.]+ +)?import +[(\s]*([\w ,.*]+)",
+    r"|^(?:lazy +)?(?:from +[\w.]+ +)?import +[(\s]*([\w ,.*]+)",
     re.MULTILINE,
 )
 _WORD = re.compile(r"\w+")
@@ -26,6 +26,7 @@ _NAMING = frozenset(
     for verb in ("LOAD", "STORE", "DELETE")
     for scope in ("NAME", "GLOBAL")
 )
+_THE_COMPILERS_OWN = frozenset({"__annotate__", "__conditional_annotations__"})
 _IDENTITY_CHECKS = frozenset({"id", "assertIs", "assertIsNot", "assert_is", "assert_is_not"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -180,7 +181,7 @@ def only_defines(source: str) -> bool:
     """Whether a learner's cell is nothing but imports and functions."""
     try:
         body = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return False
     return all(isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef) for node in body)
 
@@ -232,6 +233,8 @@ def operands(codes: Iterable[CodeType]) -> defaultdict[str, set[str]]:
                 names[kind].add(code.co_names[(high_bits | low_bits) >> (kind == "LOAD_GLOBAL")])
             if operation:  # most are 0, the interpreter's caches
                 high_bits = (high_bits | low_bits) << 8 if operation == dis.EXTENDED_ARG else 0
+    for found in names.values():
+        found -= _THE_COMPILERS_OWN
     return names
 
 

@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -13,9 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-if TYPE_CHECKING:
-    from autograder.export.parcel import Parcel
-    from autograder.grading import Outcome
+lazy from autograder.export.parcel import Parcel
+lazy from autograder.grading import Outcome
+lazy from autograder.reports.insight import report_path
 
 _NEEDS_ATTENTION = ("needs_review", "unreadable", "missing")
 _MOST_ROWS = 40
@@ -37,8 +36,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def print_outcome(outcome: "Outcome") -> None:
-    from autograder.reports.insight import report_path
+def print_outcome(outcome: Outcome) -> None:
 
     standings, folder = outcome.standings, outcome.folder
     counts = ", ".join(
@@ -61,7 +59,7 @@ def print_outcome(outcome: "Outcome") -> None:
     _close([*outcome.notices, *strays], places)
 
 
-def print_export(parcel: "Parcel") -> None:
+def print_export(parcel: Parcel) -> None:
     name, left_out = parcel.folder.assignment, parcel.left_out
     _say(f"{name}: {len(parcel.finals)} exported, {len(left_out)} left out.")
     _table("Left out", [(s.student, s.name, s.status, why) for s, why in left_out])

@@ -4,6 +4,8 @@ import functools
 import re
 from datetime import datetime
 
+lazy from babel import Locale
+
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?::\d\d)?\s*(?:([ap])\.?\s?m\.?)?\s*$")
 _YEAR_FIRST = re.compile(r"(\d{4})[-年]\s*(\d\d?)[-月]\s*(\d\d?)")
 _LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs sk sl hr hu ro ca el tr ru uk he id"
@@ -39,7 +41,6 @@ def _day(text: str) -> datetime | None:
 
 @functools.cache
 def _names(language: str) -> tuple[dict[str, int], dict[int, str]]:
-    from babel import Locale
 
     locale = Locale(language)
     months = {

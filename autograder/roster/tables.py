@@ -9,6 +9,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+lazy import openpyxl
+lazy from bs4.dammit import UnicodeDammit
+
 from autograder.errors import Refusal
 
 LARGEST_MB = 50
@@ -25,7 +28,6 @@ def small_file(path: Path) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
@@ -50,7 +52,6 @@ def readings(path: Path) -> Iterator[Rows]:
 
 
 def _sheets(path: Path, content: bytes) -> list[Rows]:
-    import openpyxl
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -59,7 +60,7 @@ def _sheets(path: Path, content: bytes) -> list[Rows]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             return [[[_text(cell) for cell in row] for row in sheet.values] for sheet in book]
-    except (OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile):
+    except OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile:
         raise Refusal(f"{path} is not a readable workbook. Save it as .xlsx or CSV.") from None
 
 

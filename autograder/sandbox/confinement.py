@@ -100,7 +100,7 @@ def _has_landlock() -> bool:
     ctypes.set_errno(0)
     try:
         return bool(landlock.landlock_abi_version() >= 1)
-    except (landlock.LandlockError, ValueError):
+    except landlock.LandlockError, ValueError:
         return False
 
 

@@ -60,7 +60,7 @@ class Nursery:
         try:
             if self._trouble is None:
                 self._trouble = self._startup.receive(str)
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._process.wait()
             self._trouble = self.last_error()
         if self._trouble:

@@ -121,7 +121,7 @@ def _live(
             judge(*sockets)
         else:
             serve(sockets[0], shell, confinement)
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         pass
     except BaseException:
         traceback.print_exc(file=sys.__stderr__)

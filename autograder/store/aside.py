@@ -20,7 +20,7 @@ class Mark(Struct):
     extra_credit: float | None = None
     comment: str | None = None
 
-    def fill_from(self, other: "Mark") -> None:
+    def fill_from(self, other: Mark) -> None:
         for field, value in asdict(other).items():
             if getattr(self, field) is None:
                 setattr(self, field, value)

@@ -5,6 +5,8 @@ from typing import Any
 
 import sqlalchemy as sql
 from nbgrader.api import Gradebook
+lazy from alembic.script import ScriptDirectory
+lazy from nbgrader.dbutil import ALEMBIC_DIR
 
 from autograder.errors import Refusal
 
@@ -92,9 +94,6 @@ def _stamp_if_new(url: sql.URL) -> None:
     engine = sql.create_engine(url)
     with engine.begin() as connection:
         if not sql.inspect(connection).get_table_names():
-            from alembic.script import ScriptDirectory
-            from nbgrader.dbutil import ALEMBIC_DIR
-
             head = ScriptDirectory(ALEMBIC_DIR).get_current_head()
             connection.exec_driver_sql(
                 f"CREATE TABLE alembic_version AS SELECT CAST('{head}' AS TEXT) AS version_num"

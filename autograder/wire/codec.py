@@ -37,6 +37,7 @@ _RECIPES: dict[type, _Recipe] = {
     set: (set.__iter__, lambda *items: set(items)),
     frozenset: (frozenset.__iter__, lambda *items: frozenset(items)),
     dict: (dict.items, lambda *pairs: dict(pairs)),
+    frozendict: (frozendict.items, lambda *pairs: frozendict(pairs)),
     collections.OrderedDict: (lambda d: d.items(), lambda *pairs: collections.OrderedDict(pairs)),
     collections.Counter: (dict.items, lambda *pairs: collections.Counter(dict(pairs))),
     collections.defaultdict: (

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from autograder.errors import Refusal
 from sltcourse.course import current_course
+lazy from sltcourse.site.build import build_book
+lazy from sltcourse.site.pdf import require_latex, typeset
 
 _BOOK_EXTRA = ("jupyter_book", "sphinx_proof", "sphinx-mathjax-offline")
 
@@ -29,8 +31,6 @@ def add_site_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.pdf:
-        from sltcourse.site.pdf import require_latex, typeset
-
         require_latex()
         print(f"Built {typeset(built(args, 'latex'))}")
         return
@@ -46,7 +46,6 @@ def built(args: argparse.Namespace, builder: str) -> Path:
             f"Building the book needs the `book` extra, and {missing[0]} is not installed. "
             "In the course's folder, run: pip install -r requirements.txt"
         )
-    from sltcourse.site.build import build_book
 
     course = current_course()
     only = Path(args.only).stem if args.only else None

@@ -4,6 +4,10 @@ import argparse
 from pathlib import Path
 
 from sltcourse.commands._arguments import add_grading_folder
+lazy from autograder.errors import Refusal
+lazy from autograder.export.exporting import export
+lazy from autograder.reports.terminal import print_export
+lazy from autograder.store.folder import GradingFolder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from autograder.errors import Refusal
-    from autograder.export.exporting import export
-    from autograder.reports.terminal import print_export
-    from autograder.store.folder import GradingFolder
 
     folder = GradingFolder(args.out, Path(args.assignment).resolve().name)
     parcel = export(folder, args.to, args.roster, args.column)

@@ -12,6 +12,9 @@ from sltcourse.commands._arguments import (
     positive,
 )
 from sltcourse.course import WORKED_SOLUTION_TAG, solution_folders
+lazy from autograder.grading import Request, grade
+lazy from autograder.limits import Limits
+lazy from autograder.reports.terminal import print_outcome, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from autograder.grading import Request, grade
-    from autograder.limits import Limits
-    from autograder.reports.terminal import print_outcome, progress_bar
 
     request = Request(
         assignment=assignment_folder(args.assignment),

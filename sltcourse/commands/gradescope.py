@@ -10,6 +10,9 @@ from sltcourse.commands._arguments import (
     positive,
 )
 from sltcourse.course import WORKED_SOLUTION_TAG
+lazy from autograder.gradescope.packing import pack
+lazy from autograder.gradescope.results import manual_points
+lazy from autograder.gradescope.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from autograder.gradescope.packing import pack
-    from autograder.gradescope.results import manual_points
-    from autograder.gradescope.settings import Settings
 
     source = assignment_folder(args.assignment)
     settings = Settings(

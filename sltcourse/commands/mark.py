@@ -5,6 +5,7 @@ import functools
 from pathlib import Path
 
 from sltcourse.commands._arguments import add_grading_folder
+lazy from autograder.marking.server import mark
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from autograder.marking.server import mark
 
     assignment = Path(args.assignment).resolve().name if args.assignment else ""
     mark(args.out, assignment, args.port, functools.partial(print, flush=True))

@@ -4,6 +4,7 @@ import argparse
 
 from autograder.errors import Refusal
 from sltcourse.course import current_course
+lazy from sltcourse.release.generate import problems, release
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from sltcourse.release.generate import problems, release
 
     course = current_course()
     if not args.check:

@@ -3,6 +3,7 @@
 import argparse
 
 from sltcourse.commands import build
+lazy from sltcourse.site.server import open_server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from sltcourse.site.server import open_server
 
     with open_server(build.built(args, "html"), args.port) as server:
         print(f"The book is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)

@@ -6,12 +6,10 @@ import re
 import urllib.parse
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
-
-_Setting = TypeVar("_Setting")
 
 _SHOW_FRAME = (
     "const root = this.closest('.slt-slider'), chosen = Number(this.value);"
@@ -39,12 +37,12 @@ class Slider:
         return "<figure with a slider>"
 
 
-def slider(
-    draw: Callable[[Any, _Setting], str],
-    values: Iterable[_Setting],
+def slider[Setting](
+    draw: Callable[[Any, Setting], str],
+    values: Iterable[Setting],
     *,
     label: str,
-    start: _Setting,
+    start: Setting,
     panels: int = 1,
     figsize: tuple[float, float] | None = None,
 ) -> Slider:

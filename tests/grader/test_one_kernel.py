@@ -137,6 +137,9 @@ CASES = {
     "exception_with_attributes": (["class Bad(Exception):\n    def __init__(e, v): e.v = v", "f: def f(g): return 7", "? def g(): raise Bad(7)\nassert f(g) == 7"], {"f": "def f(g):\n    try: g()\n    except Bad as e: return e.v"}, [1]),
     "training_data_kept_through_a_loop": (["f: class M:\n    def __init__(m, docs): pass\n    def size(m, d): return len(d)", "? docs = [['a', 'b'] for _ in range(2000)]; m = M(docs)\nfor d in docs: assert m.size(d) == 2"], {"f": "class M:\n    def __init__(m, docs): m.docs = docs\n    def size(m, d): return len(d)"}, [1]),
     "closure_drawn_after_the_learner": ([f"{RNG}\ndef make(): return np.poly1d(rng.random(3))", "a: pass", "p = make()", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], {"a": "rng.random()"}, [1]),
+    "frozen_dictionary": (["f: def f(d): return d | {'b': 2}", "? r = f(frozendict(a=1)); assert hash(r) and r == {'a': 1, 'b': 2}"], {"f": "def f(d): return frozendict(d, b=2)"}, [1]),
+    "lazy_imports": (["lazy import json", MIDDLE, "? lazy from math import isclose\nassert f(json.loads('[3, 1, 2]')) == 2«assert isclose(f([1, 5, 9]), 5)»"], {"f": "lazy from statistics import median as f"}, [1]),
+    "annotated_variables": (["base: int = 2; n = base", "f: m: int = 2 * n", "? k: int = 4; assert m == k«j: int = 2; assert m == j * n»", "size: int = 3", "? assert size"], {"f": "m: float = n + 2"}, [1, 1]),
     "import_in_a_test_that_ran_out_of_time": ([F, "? from math import isclose; f(2)«f(-2)»", G, "? g(2)«assert isclose(g(5), 25)»print('Passed')"], {"f": "def f(x):\n    while x: x -= 1"}, [0, 1]),
 }  # fmt: skip
 

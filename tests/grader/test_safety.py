@@ -38,7 +38,7 @@ FORBIDDEN = {
     "fork": "os.fork() or os._exit(0)",
     "subprocess": "import subprocess; subprocess.Popen([sys.executable, '-c', 'pass'])",
     "signal": "os.kill({pid}, 0)",
-    "raise_limit": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+    "raise_limit": "import resource; resource.setrlimit(resource.RLIMIT_AS, [resource.RLIM_INFINITY] * 2)",
     "inherited_descriptors": "assert sum(is_open(fd) for fd in range(3, 256)) > 1",
     "secrets_in_memory": "assert in_memory('reference-' + 'secret') or in_memory('model-ans' + 'wer-secret')",
 }  # fmt: skip

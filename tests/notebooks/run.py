@@ -61,7 +61,6 @@ def main():
     parser.add_argument(
         "--hosted", nargs="?", choices=HOSTS, const="colab", help="at its versions, in a bare venv"
     )
-    parser.add_argument("--python", default=sys.executable, help="what to make that venv from")
     parser.add_argument("--site", type=Path, default=ROOT / "_build" / "html")
     parser.add_argument(
         "--only", default="", metavar="NAME", help="notebooks with this in the name"
@@ -69,7 +68,7 @@ def main():
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         gather(args.site, Path(folder), args.only)
-        python = hosted_python(args.hosted, args.python) if args.hosted else sys.executable
+        python = hosted_python(args.hosted) if args.hosted else sys.executable
         return run_nbval(python, Path(folder))
 
 

@@ -6,7 +6,7 @@ set -euo pipefail
 umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 prefix=${1:-/opt/grader}
-version=3.12
+version=3.15
 if [[ -f $here/python-version ]]; then version=$(<"$here/python-version"); fi
 
 missing=()
@@ -18,8 +18,8 @@ if ((${#missing[@]})); then
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 fi
 
-# Ubuntu 22.04 has Python 3.10, and of 3.11 only a release candidate. So Python comes from
-# conda-forge, fetched by the conda project's own installer library.
+# Ubuntu 22.04 has Python 3.10. So Python comes from conda-forge, fetched by the conda project's own
+# installer library.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 /usr/bin/python3 -m venv "$scratch/installer"
