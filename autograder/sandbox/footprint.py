@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import marshal
 import pickle
 import random
 import re
@@ -180,11 +179,11 @@ def _attributes(owner: object) -> dict[str, object]:
     return {name: value for name, value in vars(owner).items() if name not in _BOOKKEEPING}
 
 
-def _instructions(code: CodeType) -> bytes:
+def _instructions(code: CodeType) -> str:
     """Alike for every copy of a function, since learners paste one helper into many answers."""
     constants = [one for one in code.co_consts if type(one) is not CodeType]
     parts = code.co_code, constants, code.co_names, code.co_varnames, code.co_exceptiontable
-    return marshal.dumps(parts, 2)  # later versions record which objects are shared
+    return repr(parts)  # pickle and marshal would record which objects are shared
 
 
 def _global_names(codes: list[CodeType]) -> set[str]:

@@ -64,8 +64,10 @@ def test_wrong_answers_lose_points_and_right_ones_earn_them(name, tmp_path):
 
     faults = []
     with open_ledger(outcome.folder) as ledger:
-        reference_runs = ledger.work("reference")[name].ruling.runs
-        assert [run.message for run in reference_runs.values() if run.error] == []
+        ruling = ledger.work("reference")[name].ruling
+        assert [run.message for run in ruling.runs.values() if run.error] == []
+        # A second sitting would double the cost of every submission.
+        assert [test for test, v in ruling.verdicts.items() if v.needs.exact_order] == []
         for student, answers in students.items():
             verdicts = ledger.work(student)[name].ruling.verdicts
             for answer in answers:
