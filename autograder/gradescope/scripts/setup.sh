@@ -23,7 +23,7 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 /usr/bin/python3 -m venv "$scratch/installer"
-"$scratch/installer/bin/pip" install -q --no-cache-dir --only-binary :all: py-rattler==0.30.0
+"$scratch/installer/bin/pip" install -q --no-cache-dir --only-binary :all: py-rattler==0.30.2
 XDG_CACHE_HOME=$scratch/cache "$scratch/installer/bin/python" - "$prefix" "$version" <<'PYTHON'
 import asyncio
 import os
