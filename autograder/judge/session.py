@@ -112,7 +112,7 @@ class Session:
         first = len(seen.objects)
         value = self.fetched[name] = self._value(reply, seen)
         self._fetched_together = seen
-        if seen.objects:
+        if seen.objects and not isinstance(value, Remote):
             self.copies.note(name, seen)
             self._twins.note_fetched(name, seen.objects, first)
             if name in self._changing or self.copies.is_due():

@@ -92,10 +92,13 @@ class Kept:
             return True
 
     @contextlib.contextmanager
-    def taking_the_tests_change(self) -> Iterator[None]:
-        """That does not outdate the test's copy, and must not hide an earlier change that did."""
+    def taking_the_tests_change(self) -> Iterator[bool]:
+        """That does not outdate the test's copy, and must not hide an earlier change that did.
+
+        Yields whether there was none. If there was, the test's change may overwrite it.
+        """
         outdated = set(filter(self._has_changed, self._aliased))
-        yield
+        yield not outdated
         for alias, (value, _) in self._aliased.items():
             self._aliased[alias] = (value, None) if alias in outdated else self._entry(value)
 

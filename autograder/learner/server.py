@@ -102,8 +102,8 @@ class Server:
         self._variables.note_given(name, seen, scope[name], tree)
 
     def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:
-        with self._kept.taking_the_tests_change():
-            reply.value = self._variables.update(name, number, contents)
+        with self._kept.taking_the_tests_change() as is_current:
+            reply.value = self._variables.update(name, number, contents) and is_current
 
     def _report(self, reply: Reply) -> None:
         """Every reply has the state of the generators."""

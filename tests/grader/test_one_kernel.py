@@ -179,6 +179,7 @@ DOUBTS = {
     "given_object_changed": (["class Hero: hp = 9\nhero = Hero()", "f: def f(): return hero.hp - 3", "? assert f() == 6; assert hero.hp == 9"], {"f": "def f():\n    hero.hp -= 3; return hero.hp"}, "`hero`, which the test checks"),
     "kept_value_changed_late_in_a_loop": ([CART, "? v = [1]; c = C(v)\nfor i in range(7):\n    if i == 5: v.append(2)\n    assert len(c.v) == 1"], KEEPS, "also holds"),
     "unseeded_object_that_cannot_cross": (["class Coin: pass\nc = Coin(); c.p = p = random.random()", "f: m = p", "? assert m == c.p"], {"f": "m = c.p"}, "differ for the test"),
+    "answers_change_overwritten": (["d: xs = [2, 1]", "f: def f(): pass", "? ys = xs; f(); ys.append(3); assert f() is None"], {"f": "def f(): return xs.sort() or 1"}, "`xs` lacks a change"),
     "parameter_and_global_mixed": (["d: xs = [1]", "f: def f(v): return v.append(2) or v", "? assert f(xs) == [1, 2]"], {"f": "def f(v): return v.append(2) or xs"}, "`xs` lacks a change"),
     "labels_drawn_below_the_guess": ([GUESS, "np.random.seed(0); p = f(999); y = np.random.randint(0, 2, 999)", f"? {CHANCE}"], BY_NUMPY, "may repeat random numbers"),
     "change_lost_in_a_crash": (["d: xs = [1]", "? xs.append(2)", G, "? g(1)", "? assert xs == [1, 2]"], CRASHES, "`xs` lacks a change"),
