@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from autograder.deadlines.reading import read_deadlines
 from autograder.errors import Refusal
@@ -13,9 +12,7 @@ from autograder.intake.downloads import opened_download
 from autograder.limits import Limits
 from autograder.roster.reading import read_roster
 from autograder.store.folder import GradingFolder
-
-if TYPE_CHECKING:
-    from autograder.standing import Standing
+lazy from autograder.standing import Standing
 
 Progress = Callable[[int, int], None]
 

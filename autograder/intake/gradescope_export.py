@@ -54,7 +54,6 @@ def gradescope_files(items: list[Item]) -> list[Named]:
 
 
 def _entries(item: Item) -> dict[str, _Entry]:
-
     if item.size > limits.ATTEMPT_BYTES:
         raise Refusal(f"{item.path} is over the limit of {limits.ATTEMPT_BYTES // limits.MB} MB.")
     # The base loader keeps every value as text, so an id such as 00123 stays whole.

@@ -4,7 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable
 from types import BuiltinFunctionType, ModuleType
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,10 +12,7 @@ from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
 from autograder.judge.snapshot import is_a
 from autograder.limits import LimitPassed
 from autograder.wire.codec import encode
-
-if TYPE_CHECKING:
-    from autograder.judge.session import Session
-
+lazy from autograder.judge.session import Session
 
 # They keep no state, so the learner's own will do, and a million calls need no messages.
 _OWN_FUNCTIONS = {

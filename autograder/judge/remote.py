@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Callable
 from types import new_class
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from typing import Any, NoReturn, cast
 
-if TYPE_CHECKING:
-    from autograder.judge.session import Session
+lazy from autograder.judge.session import Session
 
 # NumPy would take `__array_interface__` for an address in the judge's own memory.
 _READABLE_SPECIALS = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__dict__"})

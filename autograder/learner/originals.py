@@ -129,7 +129,7 @@ class Origins:
             if is_held(box := [objects.pop()]):
                 self._count += 1
                 origin = origins[len(objects)] = self._origins.setdefault(id(box[0]), self._count)
-                [self._held[origin]] = box
+                self._held[origin] = box[0]
         return origins
 
     def forget_the_unheld(self) -> None:

@@ -37,7 +37,6 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def print_outcome(outcome: Outcome) -> None:
-
     standings, folder = outcome.standings, outcome.folder
     counts = ", ".join(
         f"{n} {status}" for status, n in Counter(s.status for s in standings).most_common()

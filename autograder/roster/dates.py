@@ -41,7 +41,6 @@ def _day(text: str) -> datetime | None:
 
 @functools.cache
 def _names(language: str) -> tuple[dict[str, int], dict[int, str]]:
-
     locale = Locale(language)
     months = {
         name.casefold().split()[-1].rpartition("’")[2].rstrip("."): number

@@ -28,7 +28,6 @@ def small_file(path: Path) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-
     return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
@@ -52,7 +51,6 @@ def readings(path: Path) -> Iterator[Rows]:
 
 
 def _sheets(path: Path, content: bytes) -> list[Rows]:
-
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_MB * 2**20:

@@ -27,4 +27,4 @@ def newly_held(objects: list[object], before: list[int]) -> list[int]:
 def drop_the_unheld(table: dict[int, object]) -> None:
     for key in list(table):
         if is_held(box := [table.pop(key)]):
-            [table[key]] = box
+            table[key] = box[0]

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from autograder.errors import Refusal
 from sltcourse.commands._arguments import add_grading_folder
-lazy from autograder.errors import Refusal
 lazy from autograder.export.exporting import export
 lazy from autograder.reports.terminal import print_export
 lazy from autograder.store.folder import GradingFolder
@@ -28,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     folder = GradingFolder(args.out, Path(args.assignment).resolve().name)
     parcel = export(folder, args.to, args.roster, args.column)
     print_export(parcel)

@@ -42,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     request = Request(
         assignment=assignment_folder(args.assignment),
         submissions=args.submissions,

@@ -42,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     source = assignment_folder(args.assignment)
     settings = Settings(
         assignment=source.resolve().name,

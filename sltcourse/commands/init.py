@@ -11,7 +11,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     course = make_copy(args.folder)
     print(f"Made a course of {len(course.problem_sets())} problem sets in {course.root}.")
     print("Begin with its README.md. It holds the solutions and hidden tests, so keep it private.")

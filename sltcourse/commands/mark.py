@@ -22,6 +22,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     assignment = Path(args.assignment).resolve().name if args.assignment else ""
     mark(args.out, assignment, args.port, functools.partial(print, flush=True))

@@ -14,9 +14,7 @@ from sltcourse.course import Course
 from sltcourse.site.cache import cache_key, code_cells, parse_page
 from sltcourse.site.contents import page_text
 from sltcourse.site.errors import BuildError
-lazy from sltcourse.site.kernel import (
-    run_cells,  # slow to import, and a prose edit needs none of it
-)
+lazy from sltcourse.site.kernel import run_cells  # slow, and a prose edit needs none of it
 
 
 def cache_folder(app: Sphinx) -> Path:
@@ -63,7 +61,6 @@ def _code(page: str, text: str) -> list[str]:
 
 
 def _fill(jobs: dict[str, tuple[list[str], Path]]) -> None:
-
     # On a new machine this builds the font cache, about which a kernel would warn.
     importlib.import_module("matplotlib.font_manager")
     failures = []
