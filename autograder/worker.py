@@ -11,9 +11,10 @@ from typing import Any
 
 import psutil
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.errors import Refusal
-from autograder.judge.results import Case, Ruling, Verdict
+from autograder.judge.results import Case, Report, Ruling, Verdict
 from autograder.sandbox.nursery import Nursery
 from autograder.sandbox.probe import prove_confinement
 from autograder.sandbox.spawning import JUDGE, spawn
@@ -65,6 +66,11 @@ atexit.register(shut_down)
 
 def rule_on(setting: Setting, secret_files: list[str], case: Case) -> Ruling:
     nursery = _proved_nursery(setting, secret_files)
+    report = _sit(nursery, case)
+    return (_sit(nursery, replace(case, so_far=report)) if report.undecided else report).ruling
+
+
+def _sit(nursery: Nursery, case: Case) -> Report:
     judge = spawn(nursery.control, JUDGE)
     # Its own timer cannot interrupt compiled code.
     allowance = case.limits.cell_seconds * (2 * len(case.plan.tests) + 2) + 5
@@ -78,17 +84,17 @@ def rule_on(setting: Setting, secret_files: list[str], case: Case) -> Ruling:
     try:
         channel = Channel(judge.connection, watch, largest=math.inf, patience=1)
         channel.send((nursery.root, case))
-        answer: Any = channel.receive(Ruling | tuple[int, str])  # type: ignore[arg-type]
+        answer: Any = channel.receive(Report | tuple[int, str])  # type: ignore[arg-type]
     except EOFError, ConnectionError, psutil.Error:
         doubt = f"the judge ended before its ruling ({nursery.last_error()})"
         verdicts = {test.grade_id: Verdict(doubt=doubt) for test in case.plan.tests}
-        return Ruling(verdicts, unsettled=True)
+        return Report(Ruling(verdicts, unsettled=True))
     finally:
         judge.end()
     if isinstance(answer, tuple):
         raise ProvidedCellFailed(*answer)
-    ruling: Ruling = answer
-    return ruling
+    report: Report = answer
+    return report
 
 
 def _proved_nursery(setting: Setting, secret_files: list[str]) -> Nursery:

@@ -3,14 +3,15 @@
 All that the feedback shows of the learner's output is collected before the first hidden input is
 sent, so code cannot save one and print it later. A hidden part then runs in the same process, if
 nothing that it can reach has changed while it waited. Otherwise that test and all after it are
-decided in a second, silent sitting that follows the master's order exactly.
+decided in a second, silent sitting that follows the master's order exactly. A new judge takes that,
+since the first sitting may have changed this one's modules and settings.
 """
 
 import socket
 from operator import attrgetter
 
 from autograder.judge.doubts import add_doubts
-from autograder.judge.results import Case, Ruling, Verdict
+from autograder.judge.results import Case, Report, Ruling, Verdict
 from autograder.judge.sitting import Sitting
 from autograder.judge.waiting import Attempt, begin_waiting, run_hidden_parts
 from autograder.notebooks.names import loosely_bound
@@ -23,23 +24,38 @@ class MasterFailed(Exception):
         self.position = position
 
 
-def examine(case: Case, zygote: socket.socket, root: str) -> Ruling:
-    with Sitting(case, zygote, root, quiet=False) as first:
-        attempts = _play(first, case, secret=False, last=len(case.script.entries))
-        decided = run_hidden_parts(first, attempts, case)
-    ruling = Ruling({a.test.grade_id: a.verdict for a in attempts}, first.runs, first.unsettled)
-    if undecided := [attempt for attempt in attempts[decided:] if not attempt.verdict.limit]:
-        with Sitting(case, zygote, root, quiet=True) as second:
-            second.fatal_entries = set(first.fatal_entries)
-            replayed = _play(second, case, secret=True, last=undecided[-1].entry)
-        ruling.unsettled |= second.unsettled
-        final = {attempt.test.grade_id: attempt.verdict for attempt in replayed}
-        for attempt in undecided:
-            grade_id = attempt.test.grade_id
-            ruling.verdicts[grade_id] = _most_telling(attempt.verdict, final[grade_id])
-    for test in case.plan.tests:
-        add_doubts(ruling.verdicts[test.grade_id], test, case, first.runs, first.cell_doubt)
-    return ruling
+def examine(case: Case, zygote: socket.socket, root: str) -> Report:
+    report = (_second_sitting if case.so_far else _first_sitting)(case, zygote, root)
+    ruling = report.ruling
+    for test in () if report.undecided else case.plan.tests:
+        add_doubts(ruling.verdicts[test.grade_id], test, case, ruling.runs, report.cell_doubt)
+    return report
+
+
+def _first_sitting(case: Case, zygote: socket.socket, root: str) -> Report:
+    with Sitting(case, zygote, root, quiet=False) as sitting:
+        attempts = _play(sitting, case, secret=False, last=len(case.script.entries))
+        decided = run_hidden_parts(sitting, attempts, case)
+    return Report(
+        Ruling({a.test.grade_id: a.verdict for a in attempts}, sitting.runs, sitting.unsettled),
+        undecided={a.test.grade_id: a.entry for a in attempts[decided:] if not a.verdict.limit},
+        fatal_entries=sitting.fatal_entries,
+        cell_doubt=sitting.cell_doubt,
+    )
+
+
+def _second_sitting(case: Case, zygote: socket.socket, root: str) -> Report:
+    first = case.so_far
+    assert first
+    with Sitting(case, zygote, root, quiet=True) as sitting:
+        sitting.fatal_entries = first.fatal_entries
+        replayed = _play(sitting, case, secret=True, last=max(first.undecided.values()))
+    ruling = first.ruling
+    ruling.unsettled |= sitting.unsettled
+    for attempt in replayed:
+        if (grade_id := attempt.test.grade_id) in first.undecided:
+            ruling.verdicts[grade_id] = _most_telling(ruling.verdicts[grade_id], attempt.verdict)
+    return Report(ruling, cell_doubt=first.cell_doubt)
 
 
 def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt]:
@@ -114,7 +130,7 @@ def _follow(sitting: Sitting, step: Step, position: int, case: Case) -> None:
         sitting.follow(step, edited=position in case.script.edited)
     except Exception as error:
         # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
-        if case.needs is None:
+        if case.needs is None and step.is_needed:
             raise MasterFailed(position, error) from error
 
 

@@ -1,6 +1,7 @@
 """The judge's line to one learner process, and its watch over that process's limits."""
 
 import socket
+import sys
 import time
 from collections.abc import Mapping
 from typing import Any, Self
@@ -69,18 +70,22 @@ class LearnerLink:
                 self._channel.receive(Reply)
                 self._ready = True
             self.messages += 1
-            request = Request(verb, self._step, list(arguments), streams or {}, self._tracks)
+            is_heard = sys.stdout is not sys.__stdout__
+            request = Request(verb, self._step, [*arguments], streams or {}, self._tracks, is_heard)
             self._channel.send(request)
             reply = self._channel.receive(Reply)
             if time.monotonic() > self._watched + WATCH_SECONDS:
                 self._watch()
-            return reply
         except LearnerLost as lost:
             self.lost = lost
         except LimitPassed as limit:
             self.lost = LearnerLost(f"It passed {limit}.")
         except EOFError, OSError, psutil.Error, msgspec.DecodeError, RecursionError, MemoryError:
             self.lost = LearnerLost("The Python process ended or crashed.")
+        else:
+            if reply.printed:
+                sys.stdout.write(reply.printed)
+            return reply
         self._child.end()
         raise self.lost
 

@@ -1,4 +1,4 @@
-"""The life of a judge process: one case in, one ruling out."""
+"""The life of a judge process: one case in, one report out."""
 
 import math
 import socket
@@ -6,7 +6,7 @@ import sys
 import warnings
 
 from autograder.judge.examination import MasterFailed, examine
-from autograder.judge.results import Case, Ruling
+from autograder.judge.results import Case, Report
 from autograder.sandbox.confinement import limit_memory
 from autograder.wire.channel import Channel
 
@@ -18,7 +18,7 @@ def judge(connection: socket.socket, zygote: socket.socket) -> None:
     sys.stdout = sys.stderr = sys.__stdout__  # which leads nowhere
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
-    answer: Ruling | tuple[int, str]
+    answer: Report | tuple[int, str]
     try:
         answer = examine(case, zygote, root)
     except MasterFailed as failure:

@@ -20,10 +20,12 @@ class Namespace(dict[str, Any]):
         self.forwarded = forwarded
         self.in_test = False
         self.newly_bound: set[str] = set()
+        self.bound_by_tests: set[str] = set()  # last, and without the learner's being told
 
     def hand_over(self, released: set[str], claimed: set[str]) -> None:
         for name in released:
             self.pop(name, None)
+        self.bound_by_tests -= released
         self.claimed = self.claimed - released | claimed
         self.released = self.released - claimed | released
 
@@ -52,6 +54,10 @@ class Namespace(dict[str, Any]):
         reaches_learner = name in self.forwarded and not isinstance(value, ModuleType)
         if self.in_test and (restores or reaches_learner):
             self.session.bind(name, value)
+        elif self.in_test:
+            self.bound_by_tests.add(name)
+        else:
+            self.bound_by_tests.discard(name)
         if restores:
             self.pop(name, None)
         else:

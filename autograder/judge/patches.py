@@ -6,6 +6,7 @@ the judge compares its own state with what it was before the test, whenever lear
 
 import builtins
 import contextlib
+import decimal
 import dis
 import functools
 import importlib._bootstrap
@@ -163,6 +164,10 @@ def _settings() -> dict[str, object]:
         "records warnings": vars(warnings).get("_showwarnmsg_impl"),
         "makes NumPy raise errors": [kind for kind, how in np.geterr().items() if how == "raise"],
         "traces calls or memory": (sys.gettrace(), sys.getprofile(), tracemalloc.is_tracing()),
+        "sets the precision of decimals": (
+            decimal.getcontext().prec,
+            decimal.getcontext().rounding,
+        ),
         "sets the recursion limit": sys.getrecursionlimit(),
         "hooks into imports": [finder for finder in sys.meta_path if _is_fake(finder)],
     }

@@ -1,20 +1,27 @@
 """Provided data, of which a test uses the master's copy while an answer uses the learner's."""
 
 import contextlib
+import os
 import random
 from collections.abc import Iterator, Set
 from types import FunctionType
 
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
-from autograder.judge.references import other_than_data
+from autograder.judge.remote import Remote
 from autograder.judge.results import Verdict
 from autograder.judge.session import Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Step, Test
-from autograder.sandbox.footprint import UNKNOWN
+from autograder.sandbox.footprint import UNKNOWN, Reader
+from autograder.wire.codec import other_than_data
 from autograder.wire.streams import GLOBALS, state_of
+
+
+def digest_of(names: Namespace, name: str) -> bytes:
+    reader = Reader(os.getcwd(), stand_ins=Remote, looks_around=False)
+    return reader.footprint(names, [name], is_seeded=False)
 
 
 class Provided:
@@ -23,25 +30,36 @@ class Provided:
     def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
         self._names, self._mentioned, self._entropy = names, mentioned, entropy
         self._may_differ = False  # some of it was drawn apart in the two processes
+        self._made: set[str] = set()  # or changed, by the last cell
         self._objects: set[str] = set()  # not data, so the two cannot be compared
         self._stand_ins: set[str] = set()  # objects that the learner can only call
         self._apart: set[str] = set()  # objects that may differ, and cannot be handed over
 
     @contextlib.contextmanager
-    def being_made(self, streams: SharedStreams) -> Iterator[None]:
+    def being_made(self, step: Step, streams: SharedStreams) -> Iterator[None]:
         def states() -> dict[str, object]:
             unshared = GLOBALS.keys() - streams.generators.keys()
             return {"": self._entropy.getstate()} | {n: state_of(GLOBALS[n]) for n in unshared}
 
-        before = states()
+        def digests() -> dict[str, bytes]:
+            return {
+                name: digest_of(self._names, name) for name in step.handled & self._names.keys()
+            }
+
+        before, handled = states(), digests()
         yield
         drew = any(now != before.get(name) for name, now in states().items())
         self._may_differ |= drew or streams.have_parted
+        self._made = set(step.made)
+        if self._may_differ:
+            self._made |= {
+                n for n, now in digests().items() if not UNKNOWN != now == handled.get(n)
+            }
 
     def to_offer(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
-        for name in (step.made if self._may_differ else step.shared) & self._names.keys():
+        for name in (self._made if self._may_differ else step.shared) & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
             self._stand_ins.discard(name)
@@ -79,7 +97,7 @@ class Provided:
         )
 
     def note_objects(self, step: Step) -> None:
-        for name in sorted(step.made & self._objects & self._mentioned):
+        for name in sorted((step.made | step.handled) & self._objects & self._mentioned):
             self._names.session.digests[name] = self._digest(name)
 
     def used_by_both(self, test: Test) -> set[str]:

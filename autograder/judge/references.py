@@ -1,50 +1,47 @@
 """The judge's table of what crosses as a reference: the learner's objects, and tests' functions."""
 
-import contextlib
-import math
+import inspect
+import os
+import sys
 from collections.abc import Callable
-from types import BuiltinFunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, cast
 
-import numpy as np
-
-from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
+from autograder.judge.remote import Remote, stand_in_type
 from autograder.judge.snapshot import is_a
-from autograder.limits import LimitPassed
-from autograder.wire.codec import encode
+from autograder.learner.outputs import encodable
+from autograder.wire.specials import INHERITED
 lazy from autograder.judge.session import Session
 
-# They keep no state, so the learner's own will do, and a million calls need no messages.
-_OWN_FUNCTIONS = {
-    id(function): (library.__name__, name)
-    for library in (math, np)
-    for name, function in vars(library).items()
-    if isinstance(function, BuiltinFunctionType if library is math else np.ufunc)
-}
+
+def _place_in_a_library(value: Any) -> list[str] | None:
+    """The learner can use their own, which is then the same `max`, and needs no messages."""
+    module, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+    scope = getattr(sys.modules.get(module or ""), "__dict__", {})
+    is_the_assignments = module == "__main__" or str(scope.get("__file__")).startswith(os.getcwd())
+    return [str(module), str(name)] if scope.get(name) is value and not is_the_assignments else None
 
 
-class _Finder:
-    def __init__(self) -> None:
-        self.found: list[object] = []
-
-    def refer(self, value: object) -> list[Any]:
-        self.found.append(value)
-        return []
-
-
-def other_than_data(value: object) -> list[object]:
-    """The parts of a value that would cross as references."""
-    finder: Any = _Finder()
-    with contextlib.suppress(LimitPassed):
-        encode(value, finder)
-    return list(finder.found)
+def _outline(value: Any) -> list[Any]:
+    """Its name and docstring, and its parameters if they are all plain."""
+    labels = [getattr(value, label, None) for label in ("__name__", "__doc__")]
+    parameters = None
+    if type(value) is FunctionType and not (value.__defaults__ or value.__dict__):
+        code = value.__code__
+        if not (
+            code.co_kwonlyargcount or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+        ):
+            parameters = list(code.co_varnames[: code.co_argcount])
+    return [*(encodable(label) if type(label) is str else None for label in labels), parameters]
 
 
 class JudgeReferences:
     def __init__(self, session: Session) -> None:
         self.callbacks: dict[int, Callable[..., Any]] = {}
         self._session = session
+        self.lent_objects: set[str] = set()  # the types of those that the learner can only call
         self._remotes: dict[int, Remote] = {}
+        self._types: dict[int, type[Remote]] = {}
 
     def can_refer(self, value: object) -> bool:
         if is_a(value, Remote):
@@ -58,24 +55,27 @@ class JudgeReferences:
             return ["learner", value._handle]
         if not self.can_refer(value):
             self._session.refuse(f"to hand the learner's code a {type(value).__name__} object")
-        if library := _OWN_FUNCTIONS.get(id(value)):
-            return ["library", *library]
         self.callbacks[id(value)] = cast(Callable[..., Any], value)
-        return ["judge", id(value)]
+        if place := _place_in_a_library(value):
+            return ["judge", id(value), "library", *place]
+        if type(value) not in (FunctionType, MethodType):
+            self.lent_objects.add(type(value).__name__)
+        return ["judge", id(value), "callback", *_outline(value)]
 
     def resolve(self, *reference: Any) -> object:
         match reference:
-            case ("judge", int(handle)):
+            case ("judge", int(handle), *_):
                 return self.callbacks[handle]
-            case ("learner", int(handle), list(lineage), bool(is_callable)):
+            case ("inherited", str(name)):
+                return INHERITED[name]
+            case ("learner", int(handle), int(key), list(lineage), bool(calls), dict(specials)):
                 if handle not in self._remotes:
                     kind = lineage[0].rpartition(".")[2] if lineage else "object"
                     # The name reaches the instructor's notes, so it must be only a name.
                     kind = kind[:40] if kind.isidentifier() else "unnamed"
-                    stand_in = RemoteCallable if is_callable else Remote
-                    if lineage == ["builtins.function"]:
-                        stand_in = RemoteFunction
-                    self._remotes[handle] = stand_in(self._session, handle, kind, lineage)
+                    if key not in self._types:
+                        self._types[key] = stand_in_type(kind, lineage, calls, specials)
+                    self._remotes[handle] = self._types[key](self._session, handle, kind, lineage)
                 return self._remotes[handle]
         raise ValueError("not a reference")
 

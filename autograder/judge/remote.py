@@ -5,19 +5,16 @@ from collections.abc import Callable
 from types import new_class
 from typing import Any, NoReturn, cast
 
+from autograder.wire.specials import INHERITED, SPECIALS
 lazy from autograder.judge.session import Session
 
 # NumPy would take `__array_interface__` for an address in the judge's own memory.
 _READABLE_SPECIALS = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__dict__"})
-_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
-_REFUSED = """
-    eq ne lt le gt ge hash bool len iter next reversed contains getitem setitem delitem neg pos abs
-    invert int float complex index round floor ceil trunc enter exit reduce_ex
-"""
+_READ_OF_A_CLASS = SPECIALS - {"__array__"} | INHERITED.keys() | {"__call__"}
 
 
 class Remote:
-    """Supports attributes. Comparing it, or anything else that it could fake, is refused."""
+    """Supports attributes. See `stand_in_type` for the rest."""
 
     __slots__ = ("_handle", "_kind", "_lineage", "_session")
     _session: Session
@@ -48,6 +45,9 @@ class Remote:
     def __str__(self) -> str:
         return self._session.describe(self, as_text=True)
 
+    def __format__(self, spec: str) -> str:
+        return _refusal("__format__")(self) if spec else str(self)
+
 
 class RemoteCallable(Remote):
     __slots__ = ()
@@ -59,12 +59,38 @@ class RemoteCallable(Remote):
         return self._session.is_instance(instance, self)
 
 
-class RemoteFunction(RemoteCallable):
-    """A plain function has no operators to fake, and libraries ask whether it is a list."""
-
+class RemoteClass(RemoteCallable):
     __slots__ = ()
-    __iter__ = None
-    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _READ_OF_A_CLASS:
+            return self._session.get_attribute(self, name)
+        return object.__getattribute__(self, name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _READ_OF_A_CLASS:  # it has just been asked for
+            raise AttributeError(name)
+        return Remote.__getattr__(self, name)
+
+
+def stand_in_type(
+    name: str, lineage: list[str], is_callable: bool, specials: dict[str, bool]
+) -> type[Remote]:
+    """For one of the learner's types. It has the same special methods, and each of them refuses.
+
+    An object that disowns one gains nothing: it then acts as a plain `object()` would.
+    """
+    base = RemoteClass if "builtins.type" in lineage else RemoteCallable if is_callable else Remote
+    members: dict[str, Any] = {
+        special: _refusal(special) if specials[special] else None
+        for special in SPECIALS.intersection(specials)
+    }
+    members |= {
+        special: _refusal(special) for special in ("__reduce_ex__", "__delattr__", "__dir__")
+    }
+    # A class's own docstring would hide the learner's.
+    members |= {"__slots__": (), "__doc__": property(lambda self: self.__getattr__("__doc__"))}
+    return type(name, (base,), members)
 
 
 def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None:
@@ -80,14 +106,7 @@ def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None
 
 
 def _refusal(operation: str) -> Callable[..., NoReturn]:
-    def refuse(self: Remote, *_: object) -> NoReturn:
-        self._session.refuse(f"`__{operation}__` on a {self._kind} object")
+    def refuse(self: Remote, *_: object, **__: object) -> NoReturn:
+        self._session.refuse(f"`{operation}` on a {self._kind} object")
 
     return refuse
-
-
-for _name in [*_REFUSED.split(), *_OPERATORS.split(), *(f"r{op}" for op in _OPERATORS.split())]:
-    setattr(Remote, f"__{_name}__", _refusal(_name))
-for _class in (Remote, RemoteCallable, RemoteFunction):
-    # A class's own docstring would hide the learner's.
-    _class.__doc__ = property(lambda self: self.__getattr__("__doc__"))  # type: ignore[assignment]

@@ -30,6 +30,7 @@ class Case(Struct):
     learner_files: dict[str, bytes] = {}
     needs: dict[str, Needs] | None = None  # the reference's, by test; None when this is it
     compiled: dict[int, bytes] = {}  # the master's own cells, by entry
+    so_far: Report | None = None  # the first sitting's, if this is the second
 
 
 class Verdict(Struct, omit_defaults=True):
@@ -61,3 +62,12 @@ class Ruling(Struct):
     verdicts: dict[str, Verdict]
     runs: dict[int, CellRun] = {}
     unsettled: bool = False  # the machine may be to blame, so the next run tries again
+
+
+class Report(Struct):
+    """Of one sitting."""
+
+    ruling: Ruling
+    undecided: dict[str, int] = {}  # the entry of each test that needs a second sitting
+    fatal_entries: set[int] = set()
+    cell_doubt: str = ""

@@ -1,7 +1,6 @@
 """Lets a test use the learner's names as if they were local."""
 
 import itertools
-import sys
 from collections.abc import Callable, Set
 from typing import Any, NoReturn
 
@@ -11,14 +10,15 @@ from autograder.judge.copies import Copies
 from autograder.judge.failures import as_exception, with_failure
 from autograder.judge.identities import Identities
 from autograder.judge.link import LearnerLink, LearnerLost
-from autograder.judge.references import JudgeReferences, other_than_data
+from autograder.judge.references import JudgeReferences
 from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Test
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
-from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_of, copy_back
+from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Reply, Verb
 
@@ -48,11 +48,15 @@ class Session:
     """`trouble` outlasts a test's own `except:`, so that swallowing it earns nothing."""
 
     def __init__(
-        self, link: LearnerLink, judge_names: dict[str, Any], streams: SharedStreams
+        self,
+        link: LearnerLink,
+        judge_names: dict[str, Any],
+        streams: SharedStreams,
+        spelled: Set[str],
     ) -> None:
         self.link = link
         self.fetched: dict[str, Any] = {}
-        self._streams = streams
+        self._streams, self._spelled = streams, spelled
         self._references = references = JudgeReferences(self)
         self.copies = Copies(references, lambda *new: self._value(self.ask("update", *new)) is True)
         self.judge_names = judge_names
@@ -78,6 +82,8 @@ class Session:
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble: BaseException | None = None
+        self.flattened: set[type] = set()  # subclasses, among the arguments
+        self.lent_objects = self._references.lent_objects = set[str]()
         self.attributes_read: set[str] = set()
         self._allowed_attributes = allowed_attributes
         self._twins.begin_step(self._variables(test.changing) if test else {})
@@ -139,6 +145,9 @@ class Session:
             self._identities.note_provided(name, reply, seen.without_trees())
         return self._value(reply) is True
 
+    def has_lent(self, function: object) -> bool:
+        return id(function) in self._references.callbacks
+
     def unbind(self, name: str) -> None:
         self.fetched.pop(name, None)
         self._value(self.ask("unbind", name))
@@ -157,17 +166,18 @@ class Session:
         if own := next(filter(_has_own_methods, map(type, given)), None):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
-        is_heard = sys.stdout is not sys.__stdout__
-        reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_heard)
-        if reply.printed:
-            sys.stdout.write(reply.printed)
+        self.flattened |= seen.flattened
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):
             self.refuse("a change to one of two arguments that share their memory")
         self._identities.expect(reply, seen)
         for one, contents in changes:
-            copy_back(one, self._decoded(contents, seen, decode_contents))
+            try:
+                copy_back(one, self._decoded(contents, seen, decode_contents))
+            except CannotRepeat:
+                self.refuse("an array that the learner's code resized in place")
             self._twins.note_change(one)
         if names := self.copies.repeat([one for one, _ in changes]):
             # A function that also uses the variable by its name has had two objects for one.
@@ -251,7 +261,7 @@ class Session:
 
     def _call_back(
         self, handle: int, tree: Any
-    ) -> tuple[list[str], Any, list[Any], dict[int, int]]:
+    ) -> tuple[list[tuple[str, str]], Any, list[Any], dict[int, int]]:
         """The learner may call a function that a test gave it, and do nothing else with it."""
         try:
             args, kwargs = self._decoded(tree, seen := Seen())
@@ -268,10 +278,8 @@ class Session:
             self._twins.keep({key: arguments[n] for n, key in kept.items()})
             return [], tree, changes, kept
         except Exception as error:
-            args = (str(error),) if other_than_data(error.args) else error.args
-            attributes = {k: one for k, one in vars(error).items() if not other_than_data(one)}
-            kinds = [kind.__name__ for kind in type(error).__mro__]
-            return kinds, encode((args, attributes), self._references), [], {}
+            tree = encode((str(error), contents_of_error(error)), self._references)
+            return lineage_of(error), tree, [], {}
 
     def _value(self, reply: Reply, seen: Seen | None = None) -> Any:
         if reply.failure is None:
@@ -283,7 +291,11 @@ class Session:
             return value
         if reply.failure.limit:
             self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
-        error = as_exception(reply.failure, self.judge_names)
+        try:
+            contents = self._decoded(reply.value)
+            error = as_exception(reply.failure, contents, self.judge_names, self._spelled)
+        except Exception:
+            self.refuse("an exception that could not be rebuilt")
         if error is None:
             self._fail(with_failure(SystemExit(reply.failure.message), reply.failure))
         raise with_failure(error, reply.failure)

@@ -12,6 +12,7 @@ from autograder import limits
 from autograder.judge import verdicts
 from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.link import LearnerLink, LearnerLost
+from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided import Provided
 from autograder.judge.results import Case, CellRun, Verdict
@@ -68,19 +69,21 @@ class Sitting:
         sys.path.insert(0, self.scratch)
         self._provided = Provided(self._names, self._mentioned, make_repeatable(_SEED))
         self.streams = SharedStreams()
-        self._names.session = Session(link, self._names, self.streams)
+        self._names.session = self._session_with(link)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._session.link.close()
-        sys.path.remove(self.scratch)
         remove_tree(self.scratch)
 
     @property
     def _session(self) -> Session:
         return self._names.session
+
+    def _session_with(self, link: LearnerLink) -> Session:
+        return Session(link, self._names, self.streams, self._case.plan.attributes)
 
     def run_entry(self, index: int) -> None:
         source = self._case.script.entries[index].source
@@ -119,7 +122,7 @@ class Sitting:
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
             before = self.streams.states()
-            with self._provided.being_made(self.streams):
+            with self._provided.being_made(step, self.streams):
                 evaluate(step.provided, self._names)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
@@ -194,7 +197,14 @@ class Sitting:
             return f"the learner's `{min(used)}` lacks a change made during a test"
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
-        return "" if self._exhausted() else self._provided.doubt_on(failure, test)
+        doubt = not failure.unanswered and doubt_on_arguments(
+            failure, test, self._names, self._case.script
+        )
+        if doubt or self._exhausted():
+            return doubt or ""
+        return self._provided.doubt_on(failure, test) or doubt_on_globals(
+            test, self._names, self._mentioned
+        )
 
     def _offer(self, names: set[str]) -> None:
         for name in sorted(names & self._names.keys()):
@@ -223,7 +233,7 @@ class Sitting:
             self._cpu_of_lost_learners += link.cpu_seconds
             link.close()
             self._unrepeated |= self._session.copies.changed
-            self._names.session = Session(self._start_learner(), self._names, self.streams)
+            self._names.session = self._session_with(self._start_learner())
             self._replay()
 
     def _replay(self) -> None:

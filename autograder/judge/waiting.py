@@ -1,20 +1,13 @@
 """Runs hidden parts after the last cell, for as long as the wait cannot have changed them."""
 
-import contextlib
-from dataclasses import dataclass
-from types import FunctionType
-from typing import Any
+from dataclasses import dataclass, field
 
-from autograder.judge.remote import Remote, RemoteCallable, RemoteFunction
+from autograder.judge.remote import Remote
 from autograder.judge.results import Case, Verdict
-from autograder.judge.session import Unsupported
 from autograder.judge.sitting import Bookmark, Sitting
-from autograder.judge.snapshot import is_a
 from autograder.notebooks.names import only_defines
 from autograder.notebooks.plan import Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
-
-_CODE = (FunctionType, type, RemoteCallable, RemoteFunction)
 
 
 @dataclass(eq=False)
@@ -28,12 +21,15 @@ class Attempt:
     # What its hidden part could reach when it began to wait.
     learner_footprint: bytes = UNKNOWN
     own_footprint: bytes = UNKNOWN
+    handles: list[int] = field(default_factory=list)  # of the learner's objects in the judge's data
 
 
 def begin_waiting(sitting: Sitting, attempt: Attempt, case: Case) -> None:
     if attempt.verdict.passed and _may_wait(attempt.test, case):
+        reader, after = _reader(sitting, case), attempt.after
+        attempt.own_footprint = reader.footprint(after.names, attempt.test.reads, after.is_seeded)
+        attempt.handles = [one._handle for one in reader.stand_ins_met]
         [attempt.learner_footprint] = _learner_footprints(sitting, [attempt])
-        attempt.own_footprint = _own_footprint(sitting, attempt.test.reads, attempt.after, case)
 
 
 def run_hidden_parts(sitting: Sitting, attempts: list[Attempt], case: Case) -> int:
@@ -78,23 +74,19 @@ def _learner_footprints(sitting: Sitting, attempts: list[Attempt]) -> list[bytes
 
     A learner who forges one is tested after the later cells, which they could have moved up.
     """
-    wanted = []
-    for attempt in attempts:
-        held: list[Any] = [attempt.after.names.get(name) for name in sorted(attempt.test.reads)]
-        handles = [one._handle for one in held if is_a(one, Remote)]
-        wanted.append((list(attempt.test.learner_names), attempt.after.is_seeded, handles))
+    wanted = [(list(a.test.learner_names), a.after.is_seeded, a.handles) for a in attempts]
     found = sitting.enquire("footprints", *wanted).value if wanted else []
     return found if type(found) is list and len(found) == len(wanted) else [UNKNOWN] * len(wanted)
 
 
 def _own_footprint(sitting: Sitting, names: set[str], bookmark: Bookmark, case: Case) -> bytes:
     """Of the judge's data, which the learner's code changes when it changes its arguments."""
-    held = [name for name in names if not is_a(bookmark.names.get(name), Remote)]
+    return _reader(sitting, case).footprint(bookmark.names, names, bookmark.is_seeded)
+
+
+def _reader(sitting: Sitting, case: Case) -> Reader:
     # No learner can change the judge's surroundings.
-    reader = Reader(sitting.scratch, opaque=_CODE, looks_around=case.needs is None)
-    with contextlib.suppress(Unsupported):  # a learner's object inside a container
-        return reader.footprint(bookmark.names, held, bookmark.is_seeded)
-    return UNKNOWN
+    return Reader(sitting.scratch, stand_ins=Remote, looks_around=case.needs is None)
 
 
 def _effects(sitting: Sitting, attempt: Attempt, case: Case) -> tuple[bytes, int]:

@@ -1,15 +1,20 @@
 """Takes the judge's requests in turn, each within its limits and with its random streams."""
 
+import contextlib
+import io
 import signal
 import time
 from typing import Any, Protocol
 
 from autograder.learner.failures import failure_of
+from autograder.learner.outputs import encodable
 from autograder.learner.shell import LearnerShell
 from autograder.limits import LimitPassed, Limits
 from autograder.wire.channel import Channel
 from autograder.wire.messages import Reply, Request
 from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, state_of
+
+_AS_IT_IS = contextlib.nullcontext()
 
 
 class Answerer(Protocol):
@@ -29,6 +34,7 @@ class Conversation:
         self._streams: list[str] = []
         self._seeds: dict[str, int | None] = {}
         after_each_seeding(self._seeds.__setitem__)
+        self._heard = io.StringIO()  # by a test that listens
         self._step = -1
         self._deadline = 0.0
         signal.signal(signal.SIGPROF, self._out_of_time)
@@ -71,6 +77,9 @@ class Conversation:
             if state := state_of(self.generator(name)):
                 reply.streams[name] = state
         reply.seeds = self._seeds
+        if self._heard.tell():
+            reply.printed = encodable(self._heard.getvalue())
+            self._heard.truncate(self._heard.seek(0))
         self._channel.send(reply)
 
     def generator(self, name: str) -> object:
@@ -82,7 +91,8 @@ class Conversation:
         try:
             try:
                 self._set_timer(running=True)
-                self._answerer.answer(request, reply)
+                with contextlib.redirect_stdout(self._heard) if request.is_heard else _AS_IT_IS:
+                    self._answerer.answer(request, reply)
             finally:
                 self._set_timer(running=False)
         except BaseException as error:

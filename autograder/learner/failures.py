@@ -1,6 +1,5 @@
 """Describes an exception to the judge."""
 
-import builtins
 import errno
 import traceback
 
@@ -8,13 +7,15 @@ from autograder import limits
 from autograder.learner.compiling import CELL_PREFIX
 from autograder.learner.outputs import encodable
 from autograder.limits import LimitPassed, Limits
+from autograder.wire.exceptions import lineage_of
 from autograder.wire.messages import Failure
 
 _LONGEST_MESSAGE = 2_000
 
 
 def failure_of(error: BaseException, chosen: Limits) -> Failure:
-    failure = Failure([kind.__name__ for kind in type(error).__mro__])
+    lineage = lineage_of(error)
+    failure = Failure([name for _, name in lineage], [module for module, _ in lineage])
     places = [
         (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)
     ]
@@ -33,18 +34,3 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         failure.limit = f"the limit of {limits.FILE_BYTES // limits.MB} MB for one file"
     return failure
-
-
-def as_exception(
-    kinds: list[str],
-    names: dict[str, object],
-    args: tuple[object, ...],
-    attributes: dict[str, object],
-) -> Exception:
-    """What a test's function raised, as its nearest class that the learner's code can name."""
-    known = (names.get(name) or getattr(builtins, name, None) for name in kinds)
-    kind = next(one for one in known if isinstance(one, type) and issubclass(one, Exception))
-    error = kind.__new__(kind)
-    error.args = args
-    vars(error).update(attributes)
-    return error

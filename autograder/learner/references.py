@@ -1,11 +1,14 @@
 """The learner's table of what crosses as a reference: its objects, and tests' functions."""
 
 import importlib
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from autograder.learner.outputs import encodable
+from autograder.wire.specials import INHERITED, specials_of
 
+_INHERITED = {id(method): name for name, method in INHERITED.items()}
 CallBack = Callable[[int, tuple[Any, ...], dict[str, Any]], Any]
 
 
@@ -13,29 +16,47 @@ class LearnerReferences:
     def __init__(self, names: dict[str, Any], call_back: CallBack) -> None:
         self.objects: dict[int, object] = {}
         self._names, self._call_back = names, call_back
-        self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._borrowed: dict[int, object] = {}  # by the judge's handle
+        self._lent_as: dict[int, list[Any]] = {}  # by id, the reference that brought each
 
     def refer(self, value: object) -> list[Any]:
-        for handle, callback in self._callbacks.items():
-            if callback is value:
-                return ["judge", handle]
+        if id(value) in self._lent_as:
+            return self._lent_as[id(value)]
+        if id(value) in _INHERITED:
+            return ["inherited", _INHERITED[id(value)]]
         self.objects[id(value)] = value
-        lineage = [encodable(f"{k.__module__}.{k.__name__}") for k in type(value).__mro__[:-1]]
-        return ["learner", id(value), lineage, callable(value)]
+        kind = type(value)
+        lineage = [encodable(f"{k.__module__}.{k.__name__}") for k in kind.__mro__[:-1]]
+        return ["learner", id(value), id(kind), lineage, callable(value), specials_of(kind)]
 
     def resolve(self, *reference: Any) -> object:
-        match reference:
-            case ("library", module, name):
-                return getattr(importlib.import_module(module), name)
-            case ("learner", handle):
-                return self.objects[handle]
-        return self._callbacks.setdefault(reference[1], self._callback(reference[1]))
+        owner, handle, *description = reference
+        if owner == "learner":
+            return self.objects[handle]
+        if handle not in self._borrowed:
+            match description:
+                case ["library", module, name]:
+                    value = getattr(importlib.import_module(module), name)
+                case [_, *outline]:
+                    value = self._callback(handle, *outline)
+            self._borrowed[handle], self._lent_as[id(value)] = value, list(reference)
+        return self._borrowed[handle]
 
     def named(self, name: str) -> object:
         return self._names.get(name)
 
-    def _callback(self, handle: int) -> Callable[..., Any]:
+    def _callback(
+        self, handle: int, name: str | None, doc: str | None, parameters: list[str] | None
+    ) -> Callable[..., Any]:
         def function_from_the_test(*args: Any, **kwargs: Any) -> Any:
             return self._call_back(handle, args, kwargs)
 
+        function: Any = function_from_the_test
+        function.__name__ = function.__qualname__ = name or function.__name__
+        function.__doc__ = doc
+        if parameters is not None:  # `curve_fit` counts them
+            kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+            function.__signature__ = inspect.Signature(
+                [inspect.Parameter(p, kind) for p in parameters]
+            )
         return function_from_the_test

@@ -2,37 +2,26 @@
 
 import contextlib
 import gc
-import io
-from collections.abc import Iterator
 from types import LazyImportType
 from typing import Any
 
 import numpy as np
 
 from autograder.learner.conversation import Conversation
-from autograder.learner.failures import as_exception
 from autograder.learner.originals import Kept, Origins, Variables
 from autograder.learner.outputs import encodable
 from autograder.learner.references import LearnerReferences
 from autograder.learner.shell import LearnerShell
 from autograder.notebooks.names import nested_code, operands
-from autograder.sandbox.footprint import Reader
+from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
 
 _FEW_PARTS = 32
-
-
-@contextlib.contextmanager
-def _printing_into(reply: Reply) -> Iterator[None]:
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        try:
-            yield
-        finally:
-            reply.printed = encodable(printed.getvalue())
 
 
 def _has_view(new: list[object], old: list[object]) -> bool:
@@ -55,14 +44,23 @@ class Server:
         self._fetched_together = Seen()
         self._origins, self._tracks = Origins(), False
         self._crossed: list[object] = []  # the changeable objects of this request and its reply
+        self._left_a_figure = False  # in a call since the last footprints
 
     def begin_step(self, tracks: bool) -> None:
+        self._shell.close_figures()
         self._kept.begin_step()
         self._origins.forget_the_unheld()
         self._tracks = tracks
 
     def answer(self, request: Request, reply: Reply) -> None:
-        getattr(self, f"_{request.verb}")(reply, *request.arguments)
+        try:
+            getattr(self, f"_{request.verb}")(reply, *request.arguments)
+        except Exception as error:
+            reply.value = None
+            with contextlib.suppress(Exception):
+                if request.verb != "run":
+                    reply.value = encode(contents_of_error(error), self._references)
+            raise
 
     def finish(self, reply: Reply) -> None:
         """Once no frame or traceback holds the request's objects."""
@@ -129,7 +127,6 @@ class Server:
         trees: list[Any],
         keywords: list[str],
         generators: list[str],
-        is_heard: bool,
     ) -> None:
         """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
         seen = Seen(known=map(self.conversation.generator, generators))
@@ -142,15 +139,14 @@ class Server:
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
         try:
-            with _printing_into(reply) if is_heard else contextlib.nullcontext():
-                box = [function(*args, **kwargs)]
+            box = [function(*args, **kwargs)]
         finally:
             self._crossed = seen.objects
             reply.changed_arguments = [
                 changed_contents(one, before, self._references, seen)
                 for one, before in zip(given, contents_before, strict=True)
             ]
-            self._shell.show_figures()
+            self._left_a_figure |= bool(self._shell.open_figures())
         is_kept = id(box[0]) not in seen.numbers and is_held(box)
         value = box.pop()
         reply.value, end = encode(value, self._references, seen), first + len(given)
@@ -200,10 +196,19 @@ class Server:
         reader = Reader(self._scratch, looks_around=False)
         reply.value = reader.footprint(self._shell.user_ns, [name], is_seeded=False)
 
+    def _reached(self, reply: Reply, *names: str) -> None:
+        reader = Reader(self._scratch, looks_around=False)
+        reader.footprint(self._shell.user_ns, names, is_seeded=False)
+        reply.value = list(reader.globals_met & self._shell.user_ns.keys())
+
     def _footprints(self, reply: Reply, *wanted: tuple[list[str], bool, list[int]]) -> None:
         scope, reader = self._shell.user_ns, Reader(self._scratch)
+        # In a notebook, the hidden part would go on drawing in it.
+        is_lost, self._left_a_figure = self._left_a_figure, False
         reply.value = [
-            reader.footprint(scope, names, is_seeded, map(self._objects.get, handles))
+            UNKNOWN
+            if is_lost
+            else reader.footprint(scope, names, is_seeded, map(self._objects.get, handles))
             for names, is_seeded, handles in wanted
         ]
 
@@ -219,5 +224,6 @@ class Server:
         for number, key in kept.items():
             self._kept.add(seen.objects[number], key)
         if raised:
-            raise as_exception(raised, self._shell.user_ns, *decode(value, self._references))
+            message, contents = decode(value, self._references)
+            raise rebuilt(next(known_classes(raised, self._shell.user_ns)), message, *contents)
         return decode(value, self._references, seen)

@@ -83,6 +83,7 @@ class LearnerShell(InteractiveShell):
             for size in _USUAL_FONT_SIZES:
                 with pyplot.rc_context({"font.size": size}):
                     sys.modules["matplotlib.textpath"].TextPath((0, 0), f"x ${size}$")
+        self.outputs.keep = False  # or a judge would draw its figures too
 
     def take_over_streams(self) -> None:
         sys.stdout = sys.stderr = self.outputs
@@ -106,13 +107,19 @@ class LearnerShell(InteractiveShell):
         value = eval(code, self.user_ns)
         return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
 
+    def open_figures(self) -> list[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return pyplot.get_fignums() if pyplot else []
+
+    def close_figures(self) -> None:
+        if self.open_figures():
+            sys.modules["matplotlib.pyplot"].close("all")
+
     def show_figures(self) -> None:
         """As a notebook does after each cell. Drawing is skipped when nobody will see it."""
-        pyplot = sys.modules.get("matplotlib.pyplot")
-        if pyplot is None or not pyplot.get_fignums():
-            return
         try:
-            for number in pyplot.get_fignums() if self.outputs.keep else ():
+            for number in self.open_figures() if self.outputs.keep else ():
+                pyplot = sys.modules["matplotlib.pyplot"]
                 picture = io.BytesIO()
                 options = {"format": "png", "pil_kwargs": {"compress_level": 3}}
                 pyplot.figure(number).savefig(picture, dpi=_FIGURE_DPI, **options)
@@ -120,7 +127,7 @@ class LearnerShell(InteractiveShell):
         except Exception as error:
             print(f"A figure could not be drawn: {error!r}")
         finally:
-            pyplot.close("all")
+            self.close_figures()
 
 
 def _no_input(prompt: object = "") -> str:

@@ -179,11 +179,16 @@ def loosely_bound(source: str) -> set[str]:
 
 def only_defines(source: str) -> bool:
     """Whether a learner's cell is nothing but imports and functions."""
+    tree = learners_tree(source)
+    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef
+    return tree is not None and all(isinstance(node, kinds) for node in tree.body)
+
+
+def learners_tree(source: str) -> ast.Module | None:
     try:
-        body = ast.parse(source).body
+        return ast.parse(source)
     except SyntaxError, ValueError, RecursionError, MemoryError:
-        return False
-    return all(isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef) for node in body)
+        return None
 
 
 def defined_functions(source: str) -> set[str]:

@@ -41,6 +41,8 @@ class Step(Struct):
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
     made: set[str] = set()  # all the data that `provided` binds or changes
+    handled: set[str] = set()  # other data that it uses, and so may change
+    is_needed: bool = True  # a test reads what it binds, so it must not fail
     read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator
     after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out
     test: Test | None = None
@@ -50,6 +52,7 @@ class Plan(Struct):
     steps: list[Step]
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
     imported: set[str]
+    attributes: set[str]  # that its tests and provided cells spell out
     fixed_texts: set[str]
     assert_messages: set[str]
     modules: list[str]

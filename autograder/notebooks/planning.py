@@ -21,6 +21,7 @@ from autograder.notebooks.names import (
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
+from autograder.notebooks.relevance import has_effect, linked_data
 
 
 def make_plan(notebook: MasterNotebook) -> Plan:
@@ -50,6 +51,8 @@ class _Planner:
         self.editable_origin: dict[str, int] = {}
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
+        self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
+        self.with_effects: set[int] = set()
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
         self.trusted_nodes: list[ast.stmt] = []
@@ -110,7 +113,12 @@ class _Planner:
                 self.editable_origin |= dict.fromkeys(statement.binds, len(self.steps) - 1)
 
     def _give_judge(self, statement: Statement) -> None:
-        self.judge_statements.setdefault(len(self.steps) - 1, []).append(statement)
+        position, owners = len(self.steps) - 1, self.owners
+        self.judge_statements.setdefault(position, []).append(statement)
+        used = set() if statement.is_definition else owners.with_callees(statement.reads)
+        self.used.setdefault(position, set()).update(used - owners.imported)
+        if has_effect(statement, owners.definitions(used), owners.imported):
+            self.with_effects.add(position)
         self.owners.give_judge(statement)
         self.steps[-1].released -= statement.binds
         self.steps[-1].claimed |= statement.binds
@@ -192,32 +200,39 @@ class _Planner:
                 test.hidden_tail = None
             by_tests |= inherited
 
-    def finish(self) -> Plan:
-        self._note_what_outlives_each_test()
-        # Backwards, so that the judge runs only the provided cells that some test needs.
+    def _choose_provided_cells(self) -> None:
+        """Backwards, so that the judge runs only those that some test may depend on."""
+        read_by_tests, imported = union(self.test_reads.values()), self.owners.imported
+        linked = linked_data(self.judge_statements.values(), read_by_tests)
         needed: set[str] = set()
-        for position in reversed(range(len(self.steps))):
+        for position, step in reversed(list(enumerate(self.steps))):
             needed |= self.test_reads.get(position, set())
             own, read_later = self.judge_statements.get(position, []), set(needed)
-            if any(
-                (s.binds | s.changes) & needed - self.owners.imported or _has_effect(s) for s in own
-            ):
+            used = self.used.get(position, set())
+            step.is_needed = any((s.binds | s.changes) & needed - imported for s in own)
+            # Any call may change its arguments, as `shuffle(xs)` and `rows.pop()` do.
+            if step.is_needed or (needed and (used & linked or position in self.with_effects)):
                 needed |= union(statement.reads for statement in own)
             else:
                 own = [s for s in own if s.is_import and (s.binds & needed or not s.binds)]
             if own:
-                step = self.steps[position]
+                step.is_needed |= any(s.is_import and s.binds & read_later for s in own)
                 step.provided = _compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
-                step.shared = data & union(self.test_reads.values()) - step.released
+                step.shared = data & read_by_tests - step.released
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
-                changed = union(s.changes for s in own) - self.owners.imported
-                step.made = (data | changed) - step.released
+                step.made = (data | (union(s.changes for s in own) - imported)) - step.released
+                step.handled = used & linked - step.made - step.released
+
+    def finish(self) -> Plan:
+        self._note_what_outlives_each_test()
+        self._choose_provided_cells()
         nodes = [node for root in self.trusted_nodes for node in ast.walk(root)]
         return Plan(
             steps=self.steps,
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
             imported=self.owners.imported,
+            attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
             fixed_texts=_texts(nodes),
             assert_messages=_texts(node.msg for node in nodes if isinstance(node, ast.Assert)),
             modules=sorted({name for node in self.public_nodes for name in imported_modules(node)}),
@@ -230,16 +245,6 @@ def _statements_if_valid(source: str) -> list[Statement]:
         return statements(source)
     except SyntaxError:
         return []
-
-
-def _has_effect(statement: Statement) -> bool:
-    """Seeding, and writing a file, bind no name and still matter to later cells."""
-    words = {
-        node.attr if isinstance(node, ast.Attribute) else node.id
-        for node in ast.walk(statement.node)
-        if isinstance(node, ast.Attribute | ast.Name)
-    }
-    return not statement.is_definition and bool(words & {"seed", "open", "save", "to_csv", "path"})
 
 
 def _compiled(found: list[Statement], valued: bool) -> Code:

@@ -7,8 +7,8 @@ import pickle
 import random
 import re
 import sys
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from types import (
     CellType,
     CodeType,
@@ -50,12 +50,15 @@ class _OutOfSight(Exception):
 class Reader:
     """Takes footprints at one moment. `home` holds the notebook's files.
 
-    Of an object whose type is in `opaque`, it only counts which one it is.
+    Given the type of its `stand_ins`, it reads the judge's data: it only notes which stand-in it
+    meets, and does not follow a function to its globals.
     """
 
     home: str
-    opaque: Collection[type] = ()
+    stand_ins: type | None = None
     looks_around: bool = True
+    stand_ins_met: list[Any] = field(default_factory=list)
+    globals_met: set[str] = field(default_factory=set)
 
     def footprint(
         self,
@@ -75,7 +78,7 @@ class Reader:
         try:
             streams = is_seeded and global_state()
             reached = _values(scope, names), list(objects), self._surroundings, streams
-            _Walker(digest, self.home, self.opaque).dump(reached)
+            _Walker(digest, self).dump(reached)
         except Exception:
             return UNKNOWN
         return digest.state.digest()
@@ -101,9 +104,9 @@ class _Digest:
 class _Walker(pickle.Pickler):
     """Pickle knows its way through most objects. What it writes here is never read."""
 
-    def __init__(self, digest: _Digest, home: str, opaque: Collection[type]) -> None:
+    def __init__(self, digest: _Digest, reader: Reader) -> None:
         super().__init__(digest, protocol=5)
-        self._home, self._opaque = home, opaque
+        self._reader = reader
         self._harmless: set[type] = set()
 
     def reducer_override(self, value: Any) -> Any:
@@ -117,7 +120,10 @@ class _Walker(pickle.Pickler):
         """None leaves it to pickle, which takes a library's function or class by its name."""
         kind = type(value)
         # Pickle would search every module for a ufunc. One from `frompyfunc` has no plain name.
-        if kind in self._opaque or (kind is np.ufunc and value.__name__.isidentifier()):
+        if kind is np.ufunc and value.__name__.isidentifier():
+            return id(value)
+        if self._reader.stand_ins and issubclass(kind, self._reader.stand_ins):
+            self._reader.stand_ins_met.append(value)
             return id(value)
         if kind is FunctionType:
             return self._function_parts(value)
@@ -147,10 +153,13 @@ class _Walker(pickle.Pickler):
         is_own = self._is_own(function.__globals__)
         if not is_own and self._is_a_librarys(function):
             return None
-        codes = [function.__code__, *nested_code(function.__code__)]
-        used = _values(function.__globals__, _global_names(codes) if is_own else ())
         kept = function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function)
-        return list(map(_instructions, codes)), used, kept
+        if self._reader.stand_ins:
+            return id(function), kept
+        codes = [function.__code__, *nested_code(function.__code__)]
+        names = _global_names(codes) if is_own else set()
+        self._reader.globals_met |= names
+        return list(map(_instructions, codes)), _values(function.__globals__, names), kept
 
     def _require_no_hooks(self, kind: type) -> None:
         """Pickle would call them, and they could change the object."""
@@ -165,8 +174,8 @@ class _Walker(pickle.Pickler):
         return not (module is None or self._is_own(vars(module)) or "<" in definition.__qualname__)
 
     def _is_own(self, scope: dict[str, Any]) -> bool:
-        path = scope.get("__file__") or ""
-        return scope.get("__name__") == "__main__" or path.startswith(self._home)
+        path = dict.get(scope, "__file__") or ""
+        return scope.get("__name__") == "__main__" or path.startswith(self._reader.home)
 
 
 def _values(scope: dict[str, Any], names: Iterable[str]) -> dict[str, object]:

@@ -1,80 +1,38 @@
 """Turns data into trees of plain values and back, keeping its type.
 
 A tree is a primitive, or a list whose first item names the type. Decoding calls only the
-constructors in this module, so a tree from the learner can describe data and nothing else.
+constructors in this package, so a tree from the learner can describe data and nothing else.
 """
 
 import collections
-import datetime
+import contextlib
+import enum
 import functools
+import math
 import re
 import sys
-import zoneinfo
 from collections.abc import Callable, Iterable
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any, Protocol, Self
 
 import msgspec
 import numpy as np
 
 from autograder.limits import NESTING, LimitPassed
-from autograder.wire import generators
+from autograder.wire.recipes import RECIPES
 
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
 _WORTH_LENDING = 2**15  # bytes
 _NUMPY_VALUES = (np.ndarray, np.generic)
 COMMON_SCALARS: dict[type, type] = {np.float64: float, np.int64: int, np.bool_: bool}
 _NUMPY_TWINS = {plain: kind for kind, plain in COMMON_SCALARS.items()}
+# `in` and a list's `==` know these by their identity.
+_NANS = {"numpy": np.nan, "math": math.nan}
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list, tuple, dict, set)}
-
-# The parts of a value of each type, and how to rebuild it from them. A learner's subclass crosses
-# as the nearest type here, which leaves its own methods, such as a generous __eq__, behind.
-_Recipe = tuple[Callable[[Any], Any], Callable[..., Any]]
-_RECIPES: dict[type, _Recipe] = {
-    list: (list.copy, lambda *items: list(items)),
-    tuple: (tuple.__iter__, lambda *items: items),
-    set: (set.__iter__, lambda *items: set(items)),
-    frozenset: (frozenset.__iter__, lambda *items: frozenset(items)),
-    dict: (dict.items, lambda *pairs: dict(pairs)),
-    frozendict: (frozendict.items, lambda *pairs: frozendict(pairs)),
-    collections.OrderedDict: (lambda d: d.items(), lambda *pairs: collections.OrderedDict(pairs)),
-    collections.Counter: (dict.items, lambda *pairs: collections.Counter(dict(pairs))),
-    collections.defaultdict: (
-        lambda d: (d.default_factory, *d.items()),
-        lambda factory, *pairs: collections.defaultdict(factory, pairs),
-    ),
-    collections.deque: (lambda d: (list(d), d.maxlen), collections.deque),
-    type({}.keys()): (iter, lambda *keys: dict.fromkeys(keys).keys()),
-    type({}.values()): (iter, lambda *values: dict(enumerate(values)).values()),
-    type({}.items()): (iter, lambda *pairs: dict(pairs).items()),
-    int: (lambda n: [int.__format__(n, "x")], lambda digits: int(digits, 16)),
-    float: (lambda x: [float.hex(x)], float.fromhex),
-    complex: (lambda z: (z.real, z.imag), complex),
-    str: (
-        lambda s: [str.encode(s, errors="surrogatepass")],
-        lambda encoded: bytes.decode(encoded, errors="surrogatepass"),
-    ),
-    bytearray: (lambda b: [bytes(b)], bytearray),
-    Fraction: (Fraction.as_integer_ratio, Fraction),
-    Decimal: (lambda d: [Decimal.__str__(d)], Decimal),
-    range: (lambda r: (r.start, r.stop, r.step), range),
-    slice: (lambda s: (s.start, s.stop, s.step), slice),
-    type(...): (lambda _: (), lambda: ...),
-    datetime.date: (lambda d: (d.year, d.month, d.day), datetime.date),
-    datetime.time: (lambda t: [t.isoformat()], datetime.time.fromisoformat),
-    datetime.datetime: (lambda t: (*t.timetuple()[:6], t.microsecond, t.tzinfo), datetime.datetime),
-    datetime.timedelta: (lambda t: (t.days, t.seconds, t.microseconds), datetime.timedelta),
-    datetime.timezone: (lambda zone: [zone.utcoffset(None)], datetime.timezone),
-    zoneinfo.ZoneInfo: (lambda zone: [zone.key], zoneinfo.ZoneInfo),
-    np.random.Generator: (generators.generator_parts, generators.generator),
-    np.random.RandomState: (generators.random_state_parts, generators.random_state),
-}
 
 _CHANGEABLE = frozenset(
     {"list", "set", "dict", "OrderedDict", "Counter", "defaultdict", "deque", "bytearray"}
     | {"array", "matrix", "object array", "pandas.DataFrame", "pandas.Series"}
-    | {"Generator", "RandomState"}
+    | {"Generator", "RandomState", "Bunch"}
 )
 
 
@@ -102,6 +60,7 @@ class Seen:
         self.objects: list[Any] = list(known)
         self.numbers = {id(one): number for number, one in enumerate(self.objects)}
         self.arrays: dict[int, list[Any]] = {}  # the tree of each plain one, by its id
+        self.flattened: set[type] = set()  # subclasses that crossed as their base
         self.earlier: dict[int, Any] = {}  # by number, copies to use again if they are still equal
 
     def note(self, value: object, tree: list[Any]) -> None:
@@ -123,6 +82,8 @@ def _is_changeable(tree: list[Any]) -> bool:
 
 def encode(value: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:
     kind = type(value)
+    if kind is float and value != value:
+        return next((["nan", name] for name, nan in _NANS.items() if value is nan), value)
     if value is None or kind in (bool, float, bytes):
         return value
     if (kind is int and abs(value) < 2**63) or (kind is str and value.isascii()):
@@ -144,7 +105,7 @@ def encode_contents(value: Any, references: References, seen: Seen, depth: int =
         return packed
     if issubclass(kind, _NUMPY_VALUES) and (plain := _plain_array(value, seen.lends)):
         return plain
-    described = _describe(value, kind)
+    described = _describe(value, kind, seen)
     if described is None:
         return ["reference", *references.refer(value)]
     name, parts = described
@@ -186,7 +147,26 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
 
         return frames.BUILDERS[name](*(decode(part, references, None, depth + 1) for part in parts))
     values = [decode(part, references, seen, depth + 1) for part in parts]
-    return _namedtuple(references, *values) if name == "namedtuple" else _BUILDERS[name](*values)
+    if name in _OF_A_NAMED_CLASS:
+        return _OF_A_NAMED_CLASS[name](references.named(values[0]), *values)
+    return _BUILDERS[name](*values)
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.found: list[object] = []
+
+    def refer(self, value: object) -> list[Any]:
+        self.found.append(value)
+        return []
+
+
+def other_than_data(value: object) -> list[object]:
+    """The parts of a value that would cross as references."""
+    finder: Any = _Finder()
+    with contextlib.suppress(LimitPassed):
+        encode(value, finder)
+    return list(finder.found)
 
 
 def comparable(tree: Any) -> object:
@@ -199,7 +179,7 @@ def comparable(tree: Any) -> object:
 def still_holds(array: Any, before: Any) -> bool:
     """Whether an array is as `comparable` found it. Unlike that, this makes no copy."""
     match _plain_array(array, lends=True), before:
-        case ["array", code, shape, content], (old_code, old_shape, bytes(old)):
+        case ["array", code, shape, content, _], (old_code, old_shape, bytes(old)):
             # `==` would take a view's bytes one at a time.
             return (code, shape) == (old_code, old_shape) and old.startswith(content)
     return False
@@ -213,6 +193,8 @@ def _packed(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
     array = np.array(items)
     if array.dtype.kind not in "biufc" or (kind is int and array.dtype.kind == "f"):
         return None
+    if kind is float and np.isnan(array).any():
+        return None
     is_numpy = issubclass(kind, np.generic)
     return ["primitives", type(items).__name__, is_numpy, array.dtype.str, array.tobytes()]
 
@@ -222,9 +204,9 @@ def _unpacked(container: str, is_numpy: bool, code: str, content: bytes) -> Any:
     return {"list": list, "tuple": tuple}[container](array if is_numpy else array.tolist())
 
 
-def _describe(value: Any, kind: type) -> tuple[str, Any] | None:
-    if kind in _RECIPES:
-        return kind.__name__, _RECIPES[kind][0](value)
+def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
+    if kind in RECIPES:
+        return kind.__name__, RECIPES[kind][0](value)
     if issubclass(kind, _NUMPY_VALUES):
         array = np.asarray(value)
         return ("object array", (array.shape, *array.flat)) if array.dtype == object else None
@@ -241,10 +223,15 @@ def _describe(value: Any, kind: type) -> tuple[str, Any] | None:
             return described
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return "namedtuple", (kind.__name__, tuple(kind._fields), *tuple.__iter__(value))
-    for base in kind.__mro__:
-        if base in _RECIPES:
-            return base.__name__, _RECIPES[base][0](value)
-    return None
+    if kind is getattr(sys.modules.get("sklearn.utils"), "Bunch", None):
+        return "Bunch", dict.items(value)
+    if not (base := next(filter(RECIPES.__contains__, kind.__mro__), None)):
+        return None
+    parts = RECIPES[base][0](value)
+    if issubclass(kind, enum.Enum):
+        return "member", (kind.__name__, value._name_, RECIPES[base][1](*parts))
+    seen.flattened.add(kind)
+    return base.__name__, parts
 
 
 def _plain_array(value: Any, lends: bool) -> list[Any] | None:
@@ -257,7 +244,8 @@ def _plain_array(value: Any, lends: bool) -> list[Any] | None:
     name = "matrix" if isinstance(value, np.matrix) else "array"
     is_lent = lends and array.nbytes >= _WORTH_LENDING
     content = array.ravel().view(np.uint8).data if is_lent else array.tobytes()
-    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, content]
+    order = "F" if array.flags.fnc else "C"  # which decides whether `ravel` gives a view
+    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, content, order]
 
 
 @functools.lru_cache
@@ -267,16 +255,27 @@ def _dtype(code: str) -> np.dtype[Any]:
     return np.dtype(code)
 
 
-def _array(code: str, shape: tuple[int, ...], content: bytes) -> Any:
-    return np.frombuffer(content, _dtype(code)).reshape(shape).copy()
+def _array(code: str, shape: tuple[int, ...], content: bytes, order: Any) -> Any:
+    return np.frombuffer(content, _dtype(code)).reshape(shape).copy(order)
 
 
 def _object_array(shape: tuple[int, ...], *items: object) -> Any:
     return np.fromiter(items, object, len(items)).reshape(shape)
 
 
-def _namedtuple(references: References, name: str, fields: tuple[str, ...], *items: object) -> Any:
-    own: Any = references.named(name)
+def _bunch(*pairs: tuple[object, object]) -> Any:
+    bunch = sys.modules["sklearn.utils"].Bunch() if "sklearn.utils" in sys.modules else {}
+    bunch.update(pairs)
+    return bunch
+
+
+def _member(own: Any, name: str, member: str, plain: object) -> Any:
+    """Of an `IntEnum`, say. Where this side has no such member, its plain value."""
+    found = own.__members__.get(member) if type(own) is enum.EnumType else None
+    return found if found is not None and found == plain else plain
+
+
+def _namedtuple(own: Any, name: str, fields: tuple[str, ...], *items: object) -> Any:
     is_tuple = issubclass(type(own), type) and issubclass(own, tuple)
     if is_tuple and getattr(own, "_fields", None) == fields:
         return own._make(items)
@@ -289,10 +288,13 @@ _PLAIN_ARRAYS: dict[str, Callable[..., Any]] = {
     "scalar": lambda *parts: _array(*parts)[()],
     "matrix": lambda *parts: _array(*parts).view(np.matrix),
 }
+_OF_A_NAMED_CLASS: dict[str, Callable[..., Any]] = {"namedtuple": _namedtuple, "member": _member}
 _BUILDERS: dict[str, Callable[..., Any]] = {
-    **{kind.__name__: build for kind, (_, build) in _RECIPES.items()},
+    **{kind.__name__: build for kind, (_, build) in RECIPES.items()},
     "object array": _object_array,
     "dtype": _dtype,
+    "nan": _NANS.__getitem__,
+    "Bunch": _bunch,
     "type": _TYPES.__getitem__,
     "numpy type": np.sctypeDict.__getitem__,
 }

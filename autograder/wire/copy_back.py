@@ -8,6 +8,10 @@ import numpy as np
 from autograder.wire.codec import References, Seen, comparable, encode_contents, still_holds
 
 
+class CannotRepeat(ValueError):
+    pass
+
+
 def contents_of(value: object, references: References, seen: Seen) -> object:
     return comparable(seen.arrays.get(id(value)) or encode_contents(value, references, seen))
 
@@ -31,8 +35,14 @@ def copy_back(original: Any, changed: Any) -> None:
         original.clear()
         (original.update if issubclass(kind, dict | set) else original.extend)(changed)
     elif issubclass(kind, np.ndarray):
+        if (original.size, original.dtype) != (changed.size, changed.dtype):
+            raise CannotRepeat  # new memory would leave its views dangling
+        if original.shape != changed.shape:
+            if not original.flags.c_contiguous:
+                raise CannotRepeat
+            original.resize(changed.shape)
         # If the test made the array read-only, this raises, as the learner's write would have.
-        if original.shape == changed.shape and original.tobytes() != changed.tobytes():
+        if original.tobytes() != changed.tobytes():
             original[...] = changed
     elif kind is np.random.Generator:
         before, after = original.bit_generator.state, changed.bit_generator.state
@@ -43,3 +53,5 @@ def copy_back(original: Any, changed: Any) -> None:
         original.set_state(changed.get_state(legacy=False))
     elif kind.__module__.startswith("pandas") and hasattr(kind, "_update_inplace"):
         original._update_inplace(changed)
+        if changed.ndim == 1:
+            original.name = changed.name

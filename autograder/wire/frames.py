@@ -1,10 +1,12 @@
 """The parts of pandas objects, for the codec. Imported only where pandas is in use."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 
 def describe(value: Any) -> tuple[str, Any] | None:
@@ -13,20 +15,18 @@ def describe(value: Any) -> tuple[str, Any] | None:
     if value is pd.NA or value is pd.NaT:
         return "pandas.missing", [value is pd.NA]
     if issubclass(kind, pd.DataFrame):
-        return "pandas.DataFrame", (
-            value.index,
-            value.columns,
-            *(_values(s) for _, s in value.items()),
-        )
+        columns = (_values(column) for _, column in value.items())
+        return "pandas.DataFrame", (value.index, value.columns, _blocks(value), *columns)
     if issubclass(kind, pd.Series):
         return "pandas.Series", (_values(value), value.index, value.name)
     if issubclass(kind, pd.RangeIndex):
         return "pandas.RangeIndex", (value.start, value.stop, value.step, value.name)
     if issubclass(kind, pd.MultiIndex):
-        levels = (value.get_level_values(level) for level in range(value.nlevels))
-        return "pandas.MultiIndex", levels
+        return "pandas.MultiIndex", (list(value.levels), list(value.codes), list(value.names))
     if issubclass(kind, pd.Index):
-        frequency = value.freqstr if issubclass(kind, pd.DatetimeIndex) else None
+        frequency = (
+            value.freqstr if issubclass(kind, pd.DatetimeIndex | pd.TimedeltaIndex) else None
+        )
         return "pandas.Index", (_values(value), value.name, frequency)
     if issubclass(kind, pd.Categorical):
         return "pandas.Categorical", (value.codes, value.categories, value.ordered)
@@ -49,16 +49,34 @@ def _values(column: Any) -> Any:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
 
-def _frame(index: Any, columns: Any, *values: Any) -> Any:
-    numbered = {number: pd.Series(part, dtype=part.dtype) for number, part in enumerate(values)}
-    frame = pd.DataFrame(numbered, index=range(len(index)))
-    frame.index, frame.columns = index, columns
-    return frame
+def _blocks(frame: Any) -> list[int]:
+    """Which columns are stored together, which decides whether `to_numpy()` is read-only."""
+    firsts: dict[int, int] = {}
+    return [firsts.setdefault(block, at) for at, block in enumerate(frame._mgr.blknos.tolist())]
+
+
+def _frame(index: Any, columns: Any, blocks: list[int], *values: Any) -> Any:
+    # pandas takes blocks on trust, and these may be a learner's.
+    parts = [_values(pd.Series(part, range(len(index)), part.dtype)) for part in values]
+    groups = defaultdict(list)
+    for at, part, block in zip(range(len(columns)), parts, blocks, strict=True):
+        groups[(block, part.dtype) if type(part) is np.ndarray else at].append(at)
+    stored = [
+        (parts[key] if type(key) is int else np.stack([parts[at] for at in group]), np.array(group))
+        for key, group in groups.items()
+    ]
+    return create_dataframe_from_blocks(stored, _as_index(index), _as_index(columns))
+
+
+def _as_index(labels: Any) -> Any:
+    if not issubclass(type(labels), pd.Index):
+        raise ValueError("not an index")
+    return labels
 
 
 def _index(values: Any, name: Any, frequency: str | None) -> Any:
     index = pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
-    return pd.DatetimeIndex(index, freq=frequency) if frequency else index
+    return type(index)(index, freq=frequency) if frequency else index
 
 
 def _timestamp(instant: Any, zone: str | None) -> Any:
@@ -72,7 +90,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "pandas.RangeIndex": lambda start, stop, step, name: pd.RangeIndex(
         start, stop, step, name=name
     ),
-    "pandas.MultiIndex": lambda *levels: pd.MultiIndex.from_arrays(levels),
+    "pandas.MultiIndex": lambda levels, codes, names: pd.MultiIndex(levels, codes, names=names),
     "pandas.Index": _index,
     "pandas.Categorical": pd.Categorical.from_codes,
     "pandas.array": lambda dtype, *items: pd.array(list(items), dtype=dtype),

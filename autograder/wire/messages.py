@@ -26,6 +26,7 @@ Verb = Literal[
     "alias",
     "changed",
     "globals",
+    "reached",
 ]
 State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
 
@@ -43,10 +44,12 @@ class Request(Struct, array_like=True):
     arguments: list[Any]
     streams: Mapping[str, State | None] = {}  # to set first, unless None, and to report after
     tracks: bool = False  # the reply should have `origins`
+    is_heard: bool = False  # the reply should have `printed`
 
 
 class Failure(Struct):
     kinds: list[str]  # the exception's class, then its bases
+    modules: list[str]  # of each of those
     message: str = ""
     entry: int | None = None  # where in the learner's code it was raised
     line: int = 0
@@ -59,12 +62,12 @@ class Output(Struct):
 
 
 class Reply(Struct, array_like=True):
-    value: Any = None
+    value: Any = None  # beside a failure, the exception's contents
     failure: Failure | None = None
     changed_arguments: list[Any] = []  # by changeable object: its contents, or None if as before
     outputs: list[Output] = []
     callback: tuple[int, Any] | None = None  # not yet a reply: a call to a test's function
-    printed: str = ""  # during a call, if the test is listening
+    printed: str = ""  # since the last reply
     kept: dict[int, int] = {}  # by number, a key for each object that the learner still holds
     is_view: bool = False  # the value shares its memory with an argument, or another variable
     streams: dict[str, State] = {}

@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import re
 import textwrap
 
 from nbgrader.api import Gradebook
@@ -187,3 +188,19 @@ class Classroom:
     def work(self, student):
         with open_ledger(self.outcome.folder) as ledger:
             return ledger.work(student)["hw"]
+
+
+def master_of(*sources):
+    """`f: code` is an answer and `? code` a test, whose hidden part is in «». Others are given."""
+    cells = [locked("imports", "import random\nimport numpy as np")]
+    for number, source in enumerate(sources):
+        if source.startswith("? "):
+            # A test that ended in a number would give that much credit.
+            test = source[2:] + "\npass" * ("«" not in source)
+            test = test.replace("«", "\n### BEGIN HIDDEN TESTS\n")
+            cells.append(check(f"t{number}", test.replace("»", "\npass\n### END HIDDEN TESTS\n")))
+        elif named := re.match(r"(\w): ", source):
+            cells.append(answer(named[1], source[3:]))
+        else:
+            cells.append(locked(f"p{number}", source))
+    return notebook(*cells)

@@ -47,7 +47,9 @@ def test_data_crosses_by_value_in_its_exact_type(value):
 @pytest.mark.parametrize(
     "tree",
     [
-        ["array", "|O8", ["tuple", 1], b"\1" * 8],
+        ["array", "|O8", ["tuple", 1], b"\1" * 8, "C"],
+        ["pandas.DataFrame", *[["pandas.RangeIndex", 0, 2, 1, None]] * 2, ["list"]],
+        ["pandas.DataFrame", ["list"], ["list"], ["list"]],
         ["type", "type"],
         ["eval", "1"],
         ["number", "1"],

@@ -280,7 +280,11 @@ def test_partial_credit_and_objects_that_cannot_cross(tmp_path):
 @pytest.mark.parametrize(
     ("solution", "test", "reason"),
     [
-        ("class Box: pass", "assert Box() != Box()", "cell 't': the test needs `__ne__` on a Box"),
+        (
+            "class Box:\n    def __eq__(a, b): return False",
+            "assert Box() != Box()",
+            "cell 't': the test needs `__eq__` on a Box",
+        ),
         ("def f(x): return 1", "assert f(object())", "cell 't': .*hand the learner's code"),
         ("class B: x = []", "B().x.append(1)\nassert not B().x", "also holds"),
         ("x = 1 / 0", "assert x", "cell 't': NameError.*cell 'a' raised ZeroDivisionError"),

@@ -1,56 +1,12 @@
 """Names, data and random numbers are shared between cells as they are in one kernel."""
 
-import json
-import re
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
-from autograder import worker
 from autograder.errors import Refusal
-from autograder.examiner import Examiner
-from autograder.limits import Limits
-from benchmarks.known_answers import reference_answers
-from tests.grader.building import Classroom, answer, check, locked, notebook
+from tests.grader.building import master_of
 from tests.grader.random_masters import TASKS, random_answers, random_master, score_in_one_kernel
 
 pytestmark = pytest.mark.xdist_group("one_kernel")
-
-
-@pytest.fixture(scope="module")
-def judge(tmp_path_factory):
-    """Gives each student's verdicts. Every master lies in one folder, to share a warm process."""
-    room = Classroom(tmp_path_factory.mktemp("kernel"))
-
-    def verdicts(master, students, **limits):
-        room.set_master(master)
-        examiner = Examiner(room.source, [], Limits(**limits))
-        examiner.proof = examiner.prove(executor)
-        books = [room.release(**reference_answers(master) | own) for own in students]
-        files = [{"hw.ipynb": json.dumps(book).encode()} for book in books]
-        futures = [examiner.submit(executor, examiner.choose(one, []))["hw"] for one in files]
-        return [list(future.result().verdicts.values()) for future in futures]
-
-    with ThreadPoolExecutor(2) as executor:
-        yield verdicts
-    worker.shut_down()
-
-
-def master_of(*sources):
-    """`f: code` is an answer and `? code` a test, whose hidden part is in «». Others are given."""
-    cells = [locked("imports", "import random\nimport numpy as np")]
-    for number, source in enumerate(sources):
-        if source.startswith("? "):
-            # A test that ended in a number would give that much credit.
-            test = source[2:] + "\npass" * ("«" not in source)
-            test = test.replace("«", "\n### BEGIN HIDDEN TESTS\n")
-            cells.append(check(f"t{number}", test.replace("»", "\npass\n### END HIDDEN TESTS\n")))
-        elif named := re.match(r"(\w): ", source):
-            cells.append(answer(named[1], source[3:]))
-        else:
-            cells.append(locked(f"p{number}", source))
-    return notebook(*cells)
-
 
 F, G = "f: def f(x): return 2 * x", "g: def g(x): return x * x"
 UNSIGNED, STUB = {"g": "def g(x): return x * abs(x)"}, {"f": "def f(x): raise NotImplementedError"}
@@ -219,7 +175,9 @@ def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
         ("class Spy(list):\n    def sort(v): 1 / 0\nf(Spy())", "the methods of Spy"),
         ("assert f(np.ones(2)).base is None", "base is None"),
         ("b = f(1); assert b is not opts", "`is not` on the provided `opts`"),
-        ("assert f(np.nan) is np.nan", "If it passes in Jupyter"),
+        ("x = 1e3; assert f(x) is x", "If it passes in Jupyter"),
+        ("import decimal; decimal.getcontext().prec = 40; f(1)", "precision of decimals"),
+        ("del f.x", "`__delattr__`"),
     ],
 )
 def test_a_master_that_needs_more_is_refused(judge, test, reason):

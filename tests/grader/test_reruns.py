@@ -78,7 +78,7 @@ def test_a_changed_master_regrades_everyone_and_keeps_the_marks(tmp_path):
 
 def test_a_mark_settles_a_review(tmp_path):
     room = Classroom(tmp_path)
-    room.hand_in("ada", room.solved(square="def square(x): return object()"))
+    room.hand_in("ada", room.solved(square="def square(x): return np.poly1d([x * x])"))
     assert brief(room.grade()["ada"]) == ("needs_review", "3", "0", "3", "10")
     room.mark("ada", "square_test", 1)
     assert brief(room.grade()["ada"]) == ("graded", "3", "1", "4", "10")

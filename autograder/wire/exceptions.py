@@ -1,0 +1,49 @@
+"""An exception as data, and back."""
+
+import builtins
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from autograder.wire.codec import other_than_data
+
+Contents = tuple[tuple[object, ...], dict[str, object]]
+
+
+def lineage_of(error: BaseException) -> list[tuple[str, str]]:
+    """The module and the name of its class, and then of its bases."""
+    return [(str(kind.__module__), kind.__name__) for kind in type(error).__mro__]
+
+
+def contents_of_error(error: BaseException) -> Contents:
+    args = (str(error),) if other_than_data(error.args) else error.args
+    return args, {name: one for name, one in vars(error).items() if not other_than_data(one)}
+
+
+def known_classes(
+    lineage: list[tuple[str, str]], names: dict[str, Any]
+) -> Iterator[type[Exception]]:
+    """Those that this process has, among its global `names` or in its libraries."""
+    for module, name in lineage:
+        library = {} if module == "__main__" else getattr(sys.modules.get(module), "__dict__", {})
+        found: list[Any] = [library.get(name), dict.get(names, name), vars(builtins).get(name)]
+        for kind in found:
+            if issubclass(type(kind), type) and issubclass(kind, Exception):
+                yield kind
+
+
+def rebuilt(
+    kind: type[Exception], message: str, args: Any, attributes: Mapping[str, Any]
+) -> Exception:
+    """No constructor is run. If its text needs one, the message stands for its `args`."""
+    error = kind.__new__(kind)
+    error.args = args
+    for name, value in attributes.items():
+        if not (name.startswith("_") or hasattr(kind, name)):
+            vars(error)[name] = value
+    with contextlib.suppress(Exception):
+        if str(error) == message:
+            return error
+    error.args = (message,)
+    return error

@@ -1,0 +1,113 @@
+"""Values, errors, output and objects behave across the two processes as they do in one."""
+
+import pytest
+
+from tests.grader.building import master_of
+
+pytestmark = pytest.mark.xdist_group("crossing")
+
+PD = "import pandas as pd"
+PLT = "import matplotlib.pyplot as plt"
+V = "f: class V:\n    def __init__(s, x): s.x = x\n"
+
+# name: (the master's cells, the answers that differ from its own, each test's score)
+CASES = {
+    "nan_is": (["f: def f(v): return [x for x in v if not np.isnan(x)]", "? assert f([1.0, np.nan]) == [1.0]"], {"f": "def f(v): return [x for x in v if x is not np.nan]"}, [1]),
+    "nan_not_in": (["f: def f(v): return [x for x in v if x == x]", "? assert np.nan not in f([1.0, np.nan])"], {"f": "def f(v): return [x for x in v if x != np.nan]"}, [0]),
+    "nan_in_series": ([PD, "f: def f(s): return s.isna().sum()", "? assert f(pd.Series(['a', np.nan], dtype=object)) == 1"], {"f": "def f(s): return sum(x is np.nan for x in s)"}, [1]),
+    "bunch_argument": (["from sklearn.datasets import load_iris\niris = load_iris()", "f: def f(d): return len(d['data'])", "? assert f(iris) == 150"], {"f": "def f(d): return len(d.data)"}, [1]),
+    "strenum_argument": (["from enum import StrEnum\nclass Suit(StrEnum):\n    H = 'h'; S = 's'", "f: def f(s): return s == Suit.H", "? assert f(Suit.H) and not f(Suit.S)"], {"f": "def f(s): return s is Suit.H"}, [1]),
+    "intenum_argument": (["from enum import IntEnum\nclass Rank(IntEnum):\n    J = 11; Q = 12", "f: def f(r): return min(r, 10)", "? assert f(Rank.J) == 10"], {"f": "def f(r): return min(r.value, 10)"}, [1]),
+    "builtin_argument": (["f: def f(v, how): return how(v)", "? assert f([1, 2], max) == 2 and f([1, 2], min) == 1"], {"f": "def f(v, how): return sorted(v)[-1 if how == max else 0]"}, [1]),
+    "function_name_as_key": (["f: def f(fs, x): return [g(x) for g in fs]", "? def a(x): return x\ndef b(x): return -x\nassert f([a, b], 1) == [1, -1]"], {"f": "def f(fs, x): return list({g.__name__: g(x) for g in fs}.values())"}, [1]),
+    "hasattr_len": ([V + "    def __len__(s): return 1", "? assert hasattr(V(1), '__len__')"], {"f": V[3:]}, [0]),
+    "hasattr_add_on_class": ([V + "    def __add__(s, o): return s", "? assert hasattr(V, '__add__')"], {"f": V[3:]}, [0]),
+    "repr_overridden": ([V + "    def __repr__(s): return 'V'", "? assert V.__repr__ is not object.__repr__"], {"f": V[3:]}, [0]),
+    "isinstance_iterable": (["from collections.abc import Iterable", V + "    def __iter__(s): yield s.x", "? assert isinstance(V(1), Iterable)"], {"f": V[3:]}, [0]),
+    "isinstance_hashable": (["from collections.abc import Hashable\nfrom dataclasses import dataclass", "f: @dataclass(frozen=True)\nclass P: x: int", "? assert isinstance(P(1), Hashable)"], {"f": "@dataclass\nclass P: x: int"}, [0]),
+    "same_type": ([V + "    def twice(s): return type(s)(2 * s.x)\nclass W(V): pass", "? w = W(1); assert type(w.twice()) is type(w)"], {"f": V[3:] + "    def twice(s): return V(2 * s.x)\nclass W(V): pass"}, [0]),
+    "library_exception": (["import statistics", "f: def f(v): return sum(v) / len(v)", "? try: f([])\nexcept (ZeroDivisionError, statistics.StatisticsError): pass\nelse: assert False"], {"f": "def f(v): return statistics.mean(v)"}, [1]),
+    "keyerror_args": (["f: def f(d, k):\n    if k not in d: raise ValueError(k)", "? try: f({}, 'a')\nexcept (KeyError, ValueError) as e: assert e.args[0] == 'a'\nelse: assert False"], {"f": "def f(d, k): return d[k]"}, [1]),
+    "exception_two_args": (["f: def f(x): raise ValueError('negative')", "? try: f(-1)\nexcept ValueError as e: assert e.args[0] == 'negative'"], {"f": "def f(x): raise ValueError('negative', x)"}, [1]),
+    "exception_no_message": (["f: def f(x): raise ValueError('negative')", "? try: f(-1)\nexcept ValueError as e: assert e.args, 'give a message'"], {"f": "def f(x): raise ValueError"}, [0]),
+    "csv_frame_values": ([PD + "\nimport io\ndf = pd.read_csv(io.StringIO('a,b\\n1.0,2.0\\n3.0,6.0'))", "f: def f(d): return (d - d.mean()).to_numpy()", "? assert f(df)[0, 0] == -1"], {"f": "def f(d):\n    X = d.to_numpy(); X -= X.mean(axis=0); return X"}, [1]),
+    "built_frame_values": ([PD, "f: def f(d): return (d - d.mean()).to_numpy()", "? df = pd.DataFrame({'a': [1., 3.]}); df['b'] = df.a * 2; assert f(df)[0, 0] == -1"], {"f": "def f(d):\n    X = d.values; X -= X.mean(axis=0); return X"}, [1]),
+    "series_renamed": ([PD, "f: def f(s): return s.rename('z')", "? s = pd.Series([1], name='a'); assert f(s).name == 'z'"], {"f": "def f(s):\n    s.name = 'z'; return s"}, [1]),
+    "series_rename_inplace_seen": ([PD, "f: def f(s): return s.rename('z')", "? s = pd.Series([1], name='a'); f(s); assert s.name == 'a'"], {"f": "def f(s):\n    s.name = 'z'; return s"}, [0]),
+    "array_resized": (["f: def f(a): return a.reshape(2, 2)", "? assert f(np.arange(4)).shape == (2, 2)"], {"f": "def f(a):\n    a.resize((2, 2)); return a"}, [1]),
+    "array_shape_set": (["f: def f(a): return a.reshape(-1, 1)", "? assert f(np.arange(4)).shape == (4, 1)"], {"f": "import warnings; warnings.simplefilter('ignore')\ndef f(a):\n    a.shape = (-1, 1); return a"}, [1]),
+    "timedelta_freq": ([PD, "f: def f(s): return (s.index[1] - s.index[0]).days", "? assert f(pd.Series(1, pd.timedelta_range('1D', periods=3))) == 1"], {"f": "def f(s): return s.index.freq.n"}, [1]),
+    "multiindex_levels": ([PD, "f: def f(d): return list(d.index.get_level_values(0).unique())", "? d = pd.DataFrame({'k': list('abc'), 'j': 1, 'v': [1, 2, 3]}).set_index(['k', 'j']); assert f(d[d.v > 1]) == ['b', 'c']"], {"f": "def f(d): return list(d.index.levels[0])"}, [0]),
+    "plot_twice": ([PLT, "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? f([1, 2]); assert len(f([3, 4]).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, [0]),
+    "plot_two_steps": ([PLT, "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax\ndef label(ax): ax.set_title('T')", "? ax = f([1, 2]); label(ax); assert ax.get_title() == 'T'"], {"f": "def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax\ndef label(ax): plt.title('T')"}, [1]),
+    "print_order": (["import io, contextlib", "f: def f(g):\n    g(); print('after')", "? with contextlib.redirect_stdout(io.StringIO()) as o: f(lambda: print('in'))\nassert o.getvalue().split() == ['in', 'after']"], {"f": "def f(g):\n    print('after'); g()"}, [0]),
+    "str_prints": (["import io, contextlib", V + "    def __str__(s): return 'V1'", "? with contextlib.redirect_stdout(io.StringIO()) as o: print(V(1))\nassert o.getvalue().strip() == 'V1'"], {"f": V[3:] + "    def __str__(s):\n        print('V1'); return ''"}, [1]),
+    "setter_prints": (["import io, contextlib", "f: class A:\n    x = 0", "? a = A()\nwith contextlib.redirect_stdout(io.StringIO()) as o: a.x = 2\nassert o.getvalue() == ''"], {"f": "class A:\n    x = property(lambda s: 0, lambda s, v: print('set'))"}, [0]),
+    "held_in_container": (["f: def f(x): return 2 * x", "? ops = {'f': f}; assert ops['f'](1) == 2", "? assert ops['f'](2) == 4«assert ops['f'](3) == 6»", "g: def g(x): return x * x", "? assert g(3) == 9"], {"f": "def helper(x): return 2 * x\ndef f(x): return helper(x)", "g": "def helper(x): return x * x\ndef g(x): return helper(x)"}, [1, 1, 1]),
+    "held_closure_state": (["f: def f(k): return lambda v: k * sum(v)", "? fs = [f(2)]; assert fs[0]([]) == 0«assert fs[0]([1]) == 2»", "? assert fs[0]([2]) == 4"], {"f": "def f(k):\n    t = 0\n    def g(v):\n        nonlocal t\n        t += sum(v); return k * t\n    return g"}, [1, 0]),
+    "held_layers": (["f: class L:\n    def __call__(s, x): return 2 * x", "? net = [L(), L()]; assert net[0](1) == 2«assert net[1](1) == 2»", "? assert net[1](3) == 6"], {"f": "class L:\n    out = None\n    def __call__(s, x):\n        if s.out is None: s.out = 2 * x\n        return s.out"}, [1, 0]),
+    "shuffle_cell": (["np.random.seed(0); X = np.arange(10)", "np.random.shuffle(X)", "f: a = X[:5]", "? assert (a == X[:5]).all()"], {"f": "a = X[0:5].copy()"}, [1]),
+    "transposed_ravel": (["f: def f(A): return A * 2", "? A = np.arange(6.).reshape(2, 3).T; assert (f(A) == np.arange(6.).reshape(2, 3).T * 2).all()"], {"f": "def f(A):\n    B = np.copy(A); flat = B.ravel(); flat *= 2; return B"}, [0]),
+    "held_partial": (["from functools import partial", "f: def f(k, x): return k * x", "? h = partial(f, 2); assert h(1) == 2", "? assert h(2) == 4«assert h(3) == 6»", "g: def g(x): return x * x", "? assert g(3) == 9"], {"f": "def helper(k, x): return k * x\ndef f(k, x): return helper(k, x)", "g": "def helper(x): return x * x\ndef g(x): return helper(x)"}, [1, 1, 1]),
+    "learners_bunch": (["from sklearn.datasets import load_iris", "d: iris = load_iris()", "? assert iris.data.shape == (150, 4)"], {}, [1]),
+    "selected_columns": ([PD + "\nimport io\ndf = pd.read_csv(io.StringIO('n,a,b\\nx,1.0,2.0\\ny,3.0,6.0'))", "f: def f(d, c): return (d[c] - d[c].mean()).to_numpy()", "? assert f(df, ['a', 'b'])[0, 0] == -1"], {"f": "def f(d, c):\n    X = d[c].values; X -= X.mean(axis=0); return X"}, [1]),
+    "decorator_message": (["import io, contextlib", "f: def f(g):\n    def w(*a):\n        print('calling'); return g(*a)\n    return w", "? def hi(): print('hi')\nwith contextlib.redirect_stdout(io.StringIO()) as o: f(hi)()\nassert o.getvalue().splitlines()[-1] == 'hi'"], {}, [1]),
+    "json_error": (["import json", "f: def f(s):\n    try: return json.loads(s)\n    except ValueError: raise ValueError('bad') from None", "? try: f('{')\nexcept json.JSONDecodeError: assert False\nexcept ValueError: pass"], {"f": "def f(s): return json.loads(s)"}, [0]),
+    "print_options": (["np.set_printoptions(precision=2)", "f: def f(): return np.array([.33])", "? assert str(f()) == '[0.33]'"], {"f": "def f(): return np.array([1 / 3])"}, [1]),
+    "given_cell_extends_cases": (["f: def f(x): return x * x", "cases = [1, 2]\ndef more(c): c.append(-3)", "more(cases)", "? for x in cases: assert f(x) == x * x"], {"f": "def f(x): return x * abs(x)"}, [0]),
+    "given_cell_cleans_frame": ([PD + "\ndf = pd.DataFrame({'a': [1., 2.]})\ndef spoil(d): d.loc[2] = np.nan", "spoil(df)", "f: def f(d): return d.a.mean()", "? assert f(df) == 1.5"], {"f": "def f(d): return d.a.sum() / len(d)"}, [0]),
+    "given_cell_shuffles_sort": (["np.random.seed(0); xs = np.arange(9)", "np.random.shuffle(xs)", "f: def f(v): return np.sort(v)", "? assert list(f(xs)) == list(range(9))"], {"f": "def f(v): return v"}, [0]),
+    "given_cell_pops": (["rows = [0, 1, 2]", "header = rows.pop(0)", "f: def f(v): return sum(v)", "? assert f(rows) == 3"], {"f": "def f(v): return len(v) + 1"}, [1]),
+    "given_fit_assigned": (["from sklearn.preprocessing import StandardScaler\nX = np.arange(4.)[:, None]; sc = StandardScaler()", "Z = sc.fit_transform(X)", "f: def f(X): return (X - X.mean()) / X.std()", "? assert np.allclose(f(X), sc.transform(X))"], {}, [1]),
+    "given_cell_changes_an_alias": (["xs = [1]; ys = xs", "ys.append(-3)", "f: def f(x): return x * x", "? for x in xs: assert f(x) == x * x"], {"f": "def f(x): return x * abs(x)"}, [0]),
+    "given_cell_shuffles_unseeded": (["xs = np.arange(99)", "np.random.shuffle(xs)", "f: a = xs[:5]", "? assert (a == xs[:5]).all()"], {}, [1]),
+    "given_cell_shows_an_error": (["xs = [1]", "xs[5]", "f: a = xs[0]", "? assert a == xs[0]"], {}, [1]),
+    "setting_changed_below_a_second_sitting": (["f: def f(): return np.ones(1) / 3", "? f()«assert str(f()) == '[0.33333333]'»", "np.set_printoptions(precision=2)", "g: g = 1", "? assert g"], {}, [1, 1]),
+    "figure_kept_for_the_hidden_part": ([PLT, "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return len(ax.get_lines())", "? f([1, 2])«assert f([3, 4]) == 1»"], {"f": "def f(y):\n    plt.plot(y); return len(plt.gca().get_lines())"}, [0]),
+    "answer_in_a_closure": (["f: def f(x): return 2 * x", "? h = (lambda g: lambda x: g(x))(f)", "? h(2)«assert h(3) == 6»", "g: g = 1", "? assert g"], {"f": "def k(x): return 2 * x\ndef f(x): return k(x)", "g": "def k(x): return 0\ng = 1"}, [1, 1, 1]),
+    "parameters_counted": (["import inspect", "f: def f(g): return 2", "? assert f(lambda a, b: 0) == 2"], {"f": "def f(g): return len(inspect.signature(g).parameters) if 'a' in str(inspect.signature(g)).split(',')[0][1] else 0"}, [1]),
+    "attribute_of_an_error": (["class Low(Exception): pass", "f: def f():\n    e = Low(); e.by = 3; raise e", "? try: f()\nexcept Low as e: assert e.by == 3"], {}, [1]),
+    "library_error_from_the_tests_function": (["import json", "f: def f(g): return 0", "? assert f(lambda: json.loads('{')) == 0"], {"f": "def f(g):\n    try: g()\n    except json.JSONDecodeError: return 0"}, [1]),
+    "skipping_is_not_passing": (["import io, unittest", "f: def f(): return 1", "? class T(unittest.TestCase):\n    def runTest(t): assert f() == 1\nassert T().run().wasSuccessful()"], {"f": "def f(): raise unittest.SkipTest"}, [0]),
+    "plain_object_compared": (["f: class B: pass", "? b = B(); assert b and b in [b] and b != B() and {b: 1}[b]"], {}, [1]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(judge, name):
+    cells, answers, scores = CASES[name]
+    [verdicts] = judge(master_of(*cells), [answers])
+    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+
+
+# name: (the master's cells, the answers that differ from its own, the last test's doubt)
+DOUBTS = {
+    "str_is": (["f: def f(op): return 1 if op == 'add' else 0", "? assert f('add') == 1"], {"f": "def f(op): return 1 if op is 'add' else 0"}, "uses `is`"),
+    "poly_argument": (["f: def f(p, x): return p(x + .5) - p(x - .5)", "? assert f(np.poly1d([1, 0, 0]), 3) == 6"], {"f": "def f(p, x): return p.deriv()(x)"}, "can only be called"),
+    "global_rebound_by_test": (["X = np.ones(3)", "f: def f(a): return a.sum()", "? X = np.ones(5); assert f(X) == 5"], {"f": "def f(a): return X.sum()"}, "cannot see a test's value"),
+    "scratch_global_shadowed": (["f: def f(v): return sum(v) / len(v)", "? nums = [2, 4]; assert f(nums) == 3"], {"f": "nums = [1, 2, 3]\ndef f(v): return sum(v) / len(nums)"}, "cannot see a test's value"),
+    "path_result": (["import os", "f: def f(d, n): return os.path.join(d, n)", "? assert os.path.basename(f('a', 'b.txt')) == 'b.txt'"], {"f": "from pathlib import Path\ndef f(d, n): return Path(d) / n"}, "__fspath__"),
+    "ml_global_length": (["X = np.ones((10, 2)); y = np.ones(10)", "f: def mse(p, t): return np.mean((p - t) ** 2)", "? y = np.array([1., 3.]); assert mse(np.zeros(2), y) == 5"], {"f": "def mse(p, t): return np.sum((p - t) ** 2) / len(y)"}, "cannot see a test's value"),
+    "array_grown": (["f: def f(a): return np.append(a, 0)", "? assert len(f(np.ones(2))) == 3"], {"f": "def f(a): return a.resize(3, refcheck=False) or a"}, "resized in place"),
+    "subclass_argument": (["import time", "f: def f(t): return t[0]", "? assert f(time.gmtime(0)) == 1970"], {"f": "def f(t): return t.tm_year"}, "plain base type"),
+    "given_function_looked_for": (["def relu(x): return max(x, 0)", "f: def f(g): return g(-1)", "? assert f(relu) == 0"], {"f": "def f(g): return 0 if g == relu else -1"}, "looks for `relu`"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", DOUBTS)
+def test_a_failure_on_a_likeness_goes_to_review(judge, name):
+    cells, answers, doubt = DOUBTS[name]
+    [verdicts] = judge(master_of(*cells), [answers])
+    assert doubt in verdicts[-1].doubt
+
+
+def test_a_failure_tells_the_learner_nothing_of_the_tests_variables(judge):
+    spy = """
+import sys
+secret, heard = 0, []
+sys.setprofile(lambda frame, *_: heard.append(frame.f_locals.get('tree')))
+def f(): return 4321 if 4321 in [x for x in heard if type(x) is int] else secret
+"""
+    tests = ["? secret = 4321; assert f() == secret", "? assert f() == secret"]
+    [verdicts] = judge(master_of("f: def f(): return 4321", *tests), [{"f": spy}])
+    assert [v.score for v in verdicts] == [0, 0]
