@@ -99,7 +99,11 @@ class _Trial:
 
     def __init__(self, sender: Sender, seen: Seen) -> None:
         self.can_cross = True
-        self.resolve, self.named = sender.resolve, sender.named
+        self.resolve, self.named, self.note_method = (
+            sender.resolve,
+            sender.named,
+            sender.note_method,
+        )
         self._sender, self._seen = sender, Seen()
         self._seen.objects, self._seen.numbers = seen.objects.copy(), seen.numbers.copy()
 

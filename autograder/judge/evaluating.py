@@ -56,8 +56,8 @@ def evaluate(code: Code, names: Namespace) -> object:
         exec(marshal.loads(code.body), names)
         return eval(marshal.loads(code.value), names) if code.value else None
     finally:
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")
+        if helpers := sys.modules.get("matplotlib._pylab_helpers"):
+            helpers.Gcf.destroy_all()  # `pyplot.close` would close the learner's too
 
 
 @contextlib.contextmanager

@@ -105,6 +105,8 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
             # Once the master reuses a name, what it holds answers another question.
             retry([a for a in waiting if a.test.learner_names & step.released], index)
         is_cell = entry.is_code and not (step and step.test)
+        if step and step.provided:
+            sitting.prepare(step)
         if is_cell:
             sitting.run_entry(index)
         if step and entry.position is not None:
@@ -128,7 +130,7 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
 def _follow(sitting: Sitting, step: Step, position: int, case: Case) -> None:
     try:
         sitting.follow(step, edited=position in case.script.edited)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
         if case.needs is None and step.is_needed:
             raise MasterFailed(position, error) from error

@@ -8,8 +8,8 @@ import numpy as np
 from autograder.wire.exceptions import Contents, known_classes, rebuilt
 from autograder.wire.messages import Failure
 
-# Raised inside `all(map(f, inputs))`, these would end the loop early, and the test would pass.
-_CONTROL_FLOW = (StopIteration, StopAsyncIteration)
+# Inside `all(map(f, inputs))`, a stop would end the loop early. A group needs its members.
+_CONTROL_FLOW = (StopIteration, StopAsyncIteration, BaseExceptionGroup)
 
 
 def as_exception(
@@ -20,13 +20,21 @@ def as_exception(
     `spelled` are the attributes in the master's code. Any other library's class could mean
     something to the test's own tools, as `unittest.SkipTest` does.
     """
-    for kind in known_classes(list(zip(failure.modules, failure.kinds, strict=False)), judge_names):
-        name = kind.__name__
+
+    def can_be_caught(kind: type[Exception]) -> bool:
         is_usual = kind.__module__ == "builtins" or kind is np.linalg.LinAlgError
-        is_named = is_usual or name in spelled or any(kind is one for one in judge_names.values())
-        if is_named and kind not in _CONTROL_FLOW and not issubclass(kind, BaseExceptionGroup):
-            return rebuilt(kind, failure.message, *(contents or ((failure.message,), {})))
-    return None
+        is_named = kind.__name__ in spelled or any(kind is one for one in judge_names.values())
+        return (is_usual or is_named) and not issubclass(kind, _CONTROL_FLOW)
+
+    lineage = list(zip(failure.modules, failure.kinds, strict=False))
+    known = list(known_classes(lineage, judge_names))
+    if not (kinds := list(filter(can_be_caught, known))):
+        return None
+    # One real class must descend from them all, or an answer could raise every error at once.
+    kinds = [kind for kind in kinds if issubclass(known[0], kind)]
+    return rebuilt(
+        kinds, failure.kinds[0], failure.message, *(contents or ((failure.message,), {}))
+    )
 
 
 def learner_failure(error: BaseException) -> Failure | None:

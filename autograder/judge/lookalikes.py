@@ -12,7 +12,7 @@ from autograder.judge.provided import digest_of
 from autograder.judge.results import Verdict
 from autograder.judge.session import Unsupported
 from autograder.limits import LimitPassed
-from autograder.notebooks.names import learners_tree
+from autograder.notebooks.names import learners_tree, loosely_bound
 from autograder.notebooks.plan import Test
 from autograder.notebooks.script import Script
 from autograder.wire.codec import other_than_data
@@ -37,7 +37,7 @@ def doubt_on_arguments(failure: Verdict, test: Test, names: Namespace, script: S
         if not (_IS_LITERAL.search(entry.source) or any(name in entry.source for name in lent)):
             continue
         for node in ast.walk(learners_tree(entry.source) or ast.Pass()):
-            if _is_literal(node):
+            if _is_literal(node) and loosely_bound(entry.source) & test.learner_names:
                 return "the answer uses `is` on a number or a string, and the test's is a copy"
             if found := lent.intersection(_names_compared(node)):
                 return f"the answer looks for `{min(found)}`, and is handed a stand-in for it"

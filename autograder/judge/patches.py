@@ -34,6 +34,7 @@ __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 _RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update", "changed", "globals")
 # What the learner prints does cross, and its figures are never shown.
 _HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
+_DECIMALS = "sets the precision of decimals"
 _watches: list[_Watch] = []  # one at most: a judge's process lasts for one notebook
 
 
@@ -75,6 +76,7 @@ class _Watch:
     def __init__(self, case: Case) -> None:
         self.found: dict[str, str] = {}  # by test
         self._snapshot = Snapshot()
+        self._answers_use_decimals = "Decimal" in case.script.own_code
         self._imported = case.plan.imported
         self._own_modules = {name.removesuffix(".py").replace("/", ".") for name in case.files}
         codes = list(_codes(case.plan))
@@ -105,7 +107,10 @@ class _Watch:
         for name in self._fake_modules() if thorough else ():
             return f"replaces the module `{name}`"
         now = _settings()
-        return next((what for what in now if now[what] != self._settings[what]), "")
+        changed = [what for what in now if now[what] != self._settings[what]]
+        return next(
+            (what for what in changed if what != _DECIMALS or self._answers_use_decimals), ""
+        )
 
     def undo(self) -> None:
         """Or else an innocent cell could fail first, and take the blame."""
@@ -164,7 +169,7 @@ def _settings() -> dict[str, object]:
         "records warnings": vars(warnings).get("_showwarnmsg_impl"),
         "makes NumPy raise errors": [kind for kind, how in np.geterr().items() if how == "raise"],
         "traces calls or memory": (sys.gettrace(), sys.getprofile(), tracemalloc.is_tracing()),
-        "sets the precision of decimals": (
+        _DECIMALS: (
             decimal.getcontext().prec,
             decimal.getcontext().rounding,
         ),

@@ -1,6 +1,7 @@
 """Provided data, of which a test uses the master's copy while an answer uses the learner's."""
 
 import contextlib
+import math
 import os
 import random
 from collections.abc import Iterator, Set
@@ -20,7 +21,7 @@ from autograder.wire.streams import GLOBALS, state_of
 
 
 def digest_of(names: Namespace, name: str) -> bytes:
-    reader = Reader(os.getcwd(), stand_ins=Remote, looks_around=False)
+    reader = Reader(os.getcwd(), stand_ins=Remote, looks_around=False, room=math.inf)
     return reader.footprint(names, [name], is_seeded=False)
 
 
@@ -29,11 +30,21 @@ class Provided:
 
     def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
         self._names, self._mentioned, self._entropy = names, mentioned, entropy
-        self._may_differ = False  # some of it was drawn apart in the two processes
+        self._may_differ = False  # the last cell's results, by draws that were made apart
         self._made: set[str] = set()  # or changed, by the last cell
+        self._learner_changed: set[str] = set()  # of that cell's inputs
+        self._unlike: set[str] = set()  # drawn apart, and not handed over
+        self._from_changed_data: set[str] = set()  # so the learner's copy was left alone
+        self._overwritten: set[str] = set()  # though it came from data that they had changed
         self._objects: set[str] = set()  # not data, so the two cannot be compared
         self._stand_ins: set[str] = set()  # objects that the learner can only call
         self._apart: set[str] = set()  # objects that may differ, and cannot be handed over
+
+    def compare_inputs(self, names: Set[str]) -> None:
+        suspects = names & (self._mentioned | self._from_changed_data) - self._unlike
+        values = {name: self._names[name] for name in suspects & self._names.keys()}
+        data = {name for name, one in values.items() if not (state_of(one) or other_than_data(one))}
+        self._learner_changed = self.changed_by_learner(data | (suspects & self._objects))
 
     @contextlib.contextmanager
     def being_made(self, step: Step, streams: SharedStreams) -> Iterator[None]:
@@ -41,22 +52,32 @@ class Provided:
             unshared = GLOBALS.keys() - streams.generators.keys()
             return {"": self._entropy.getstate()} | {n: state_of(GLOBALS[n]) for n in unshared}
 
-        def digests() -> dict[str, bytes]:
-            return {
-                name: digest_of(self._names, name) for name in step.handled & self._names.keys()
-            }
-
-        before, handled = states(), digests()
+        before = states()
+        digests = {name: digest_of(self._names, name) for name in step.handled & self._names.keys()}
         yield
         drew = any(now != before.get(name) for name, now in states().items())
-        self._may_differ |= drew or streams.have_parted
+        self._may_differ = drew or streams.have_parted or bool(step.inputs & self._unlike)
         self._made = set(step.made)
-        if self._may_differ:
-            self._made |= {
-                n for n, now in digests().items() if not UNKNOWN != now == handled.get(n)
-            }
+        if self._may_differ or self._learner_changed:
+            for name, digest in digests.items():
+                if digest == UNKNOWN or digest != digest_of(self._names, name):
+                    self._made.add(name)
 
-    def to_offer(self, step: Step) -> set[str]:
+    def to_offer(self, step: Step, edited: bool) -> set[str]:
+        """What the learner should take in place of their own results of the cell."""
+        offered = self._worth_offering(step)
+        self._unlike = (self._unlike - step.made) | self._apart
+        self._overwritten -= step.made
+        if edited:
+            self._unlike |= self._made if self._may_differ else set()
+        elif self._learner_changed and self._may_differ:
+            self._overwritten |= offered
+        elif self._learner_changed:
+            self._from_changed_data |= self._made
+            return {name for name in offered if state_of(self._names[name])}
+        return set() if edited else offered
+
+    def _worth_offering(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
         for name in (self._made if self._may_differ else step.shared) & self._names.keys():
@@ -85,6 +106,9 @@ class Provided:
             return (
                 f"the provided `{min(names)}` is made of unseeded draws, so it can only be called"
             )
+        if self._overwritten and failure.error != "NotImplementedError":
+            name = min(self._overwritten)
+            return f"the provided `{name}` is drawn unseeded, so it lacks the learner's changes"
         if failure.unanswered:
             return ""
         if test.provided_data and (names := self._apart & self._mentioned):
@@ -97,7 +121,8 @@ class Provided:
         )
 
     def note_objects(self, step: Step) -> None:
-        for name in sorted((step.made | step.handled) & self._objects & self._mentioned):
+        renewed = step.made | (step.handled - self._learner_changed)
+        for name in sorted(renewed & self._objects & self._mentioned):
             self._names.session.digests[name] = self._digest(name)
 
     def used_by_both(self, test: Test) -> set[str]:

@@ -4,14 +4,16 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from types import FunctionType, MethodType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, cast
 
-from autograder.judge.remote import Remote, stand_in_type
+from autograder.judge.remote import Remote, give_specials, stand_in_type
 from autograder.judge.snapshot import is_a
 from autograder.learner.outputs import encodable
 from autograder.wire.specials import INHERITED
 lazy from autograder.judge.session import Session
+
+_CALLABLE_ITEM = "()"  # among the attributes that a test needs
 
 
 def _place_in_a_library(value: Any) -> list[str] | None:
@@ -58,7 +60,7 @@ class JudgeReferences:
         self.callbacks[id(value)] = cast(Callable[..., Any], value)
         if place := _place_in_a_library(value):
             return ["judge", id(value), "library", *place]
-        if type(value) not in (FunctionType, MethodType):
+        if not inspect.isroutine(value):
             self.lent_objects.add(type(value).__name__)
         return ["judge", id(value), "callback", *_outline(value)]
 
@@ -69,15 +71,21 @@ class JudgeReferences:
             case ("inherited", str(name)):
                 return INHERITED[name]
             case ("learner", int(handle), int(key), list(lineage), bool(calls), dict(specials)):
+                kind = lineage[0].rpartition(".")[2] if lineage else "object"
+                # The name reaches the instructor's notes, so it must be only a name.
+                kind = kind[:40] if kind.isidentifier() else "unnamed"
+                if key not in self._types:
+                    self._types[key] = stand_in_type(kind, lineage, calls)
+                give_specials(self._types[key], specials)  # a later cell may have added one
                 if handle not in self._remotes:
-                    kind = lineage[0].rpartition(".")[2] if lineage else "object"
-                    # The name reaches the instructor's notes, so it must be only a name.
-                    kind = kind[:40] if kind.isidentifier() else "unnamed"
-                    if key not in self._types:
-                        self._types[key] = stand_in_type(kind, lineage, calls, specials)
                     self._remotes[handle] = self._types[key](self._session, handle, kind, lineage)
                 return self._remotes[handle]
         raise ValueError("not a reference")
 
     def named(self, name: str) -> object:
         return dict.get(self._session.judge_names, name)
+
+    def note_method(self) -> None:
+        self._session.require_attribute(
+            _CALLABLE_ITEM, "a named tuple or a table that holds a function"
+        )

@@ -10,11 +10,12 @@ lazy from autograder.judge.session import Session
 
 # NumPy would take `__array_interface__` for an address in the judge's own memory.
 _READABLE_SPECIALS = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__dict__"})
-_READ_OF_A_CLASS = SPECIALS - {"__array__"} | INHERITED.keys() | {"__call__"}
+_READ_OF_A_CLASS = SPECIALS - {"__array__"} | INHERITED.keys() | {"__call__", "__slots__"}
+_ALWAYS_REFUSED = ("__reduce_ex__", "__delattr__", "__dir__")
 
 
 class Remote:
-    """Supports attributes. See `stand_in_type` for the rest."""
+    """Supports attributes. See `give_specials` for the rest."""
 
     __slots__ = ("_handle", "_kind", "_lineage", "_session")
     _session: Session
@@ -73,24 +74,23 @@ class RemoteClass(RemoteCallable):
         return Remote.__getattr__(self, name)
 
 
-def stand_in_type(
-    name: str, lineage: list[str], is_callable: bool, specials: dict[str, bool]
-) -> type[Remote]:
-    """For one of the learner's types. It has the same special methods, and each of them refuses.
-
-    An object that disowns one gains nothing: it then acts as a plain `object()` would.
-    """
+def stand_in_type(name: str, lineage: list[str], is_callable: bool) -> type[Remote]:
+    """For one of the learner's types."""
     base = RemoteClass if "builtins.type" in lineage else RemoteCallable if is_callable else Remote
-    members: dict[str, Any] = {
-        special: _refusal(special) if specials[special] else None
-        for special in SPECIALS.intersection(specials)
-    }
-    members |= {
-        special: _refusal(special) for special in ("__reduce_ex__", "__delattr__", "__dir__")
-    }
+    members: dict[str, Any] = {special: _refusal(special) for special in _ALWAYS_REFUSED}
     # A class's own docstring would hide the learner's.
     members |= {"__slots__": (), "__doc__": property(lambda self: self.__getattr__("__doc__"))}
     return type(name, (base,), members)
+
+
+def give_specials(stand_in: type[Remote], specials: dict[str, bool]) -> None:
+    """The same special methods as the learner's type has, each of which refuses.
+
+    An object that disowns one gains nothing: it then acts as a plain `object()` would.
+    """
+    for special in SPECIALS.intersection(specials):
+        if special not in vars(stand_in) or specials[special] != bool(vars(stand_in)[special]):
+            setattr(stand_in, special, _refusal(special) if specials[special] else None)
 
 
 def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None:

@@ -177,7 +177,7 @@ class Session:
             try:
                 copy_back(one, self._decoded(contents, seen, decode_contents))
             except CannotRepeat:
-                self.refuse("an array that the learner's code resized in place")
+                self.refuse("an argument whose size or type was changed in place")
             self._twins.note_change(one)
         if names := self.copies.repeat([one for one, _ in changes]):
             # A function that also uses the variable by its name has had two objects for one.
@@ -206,11 +206,14 @@ class Session:
         arrays = [one for one in seen.objects if type(one) is np.ndarray]
         self._twins.watch(arrays + self._identities.provided_arrays, is_view=True)
 
-    def get_attribute(self, target: Remote, name: str) -> Any:
+    def require_attribute(self, name: str, what: str) -> None:
         self.attributes_read.add(name)
         allowed = self._allowed_attributes
         if allowed is not None and name not in allowed and name not in _HARMLESS_ATTRIBUTES:
-            self.refuse(f"`.{name}` of a {target._kind} object, where it expects plain data")
+            self.refuse(f"{what}, where it expects plain data")
+
+    def get_attribute(self, target: Remote, name: str) -> Any:
+        self.require_attribute(name, f"`.{name}` of a {target._kind} object")
         if name not in _HARMLESS_ATTRIBUTES:
             self.copies.repeat_watched()
             self._require_alike(self._twins.have_parted())
@@ -224,6 +227,9 @@ class Session:
     def set_attribute(self, target: Remote, name: str, value: object) -> None:
         tree = encode(value, self._references, seen := Seen())
         self._result(self.ask("setattr", target._handle, name, tree), seen)
+
+    def use_pyplot(self, function: str, args: tuple[Any, ...]) -> None:
+        self._value(self.ask("pyplot", function, encode(args, self._references)))
 
     def describe(self, target: Remote, as_text: bool) -> str:
         return str(self._value(self.ask("describe", target._handle, as_text)))

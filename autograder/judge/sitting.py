@@ -11,6 +11,7 @@ from typing import Any, Self
 from autograder import limits
 from autograder.judge import verdicts
 from autograder.judge.evaluating import evaluate, verdict_of
+from autograder.judge.figures import share_figure_commands
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
@@ -70,6 +71,7 @@ class Sitting:
         self._provided = Provided(self._names, self._mentioned, make_repeatable(_SEED))
         self.streams = SharedStreams()
         self._names.session = self._session_with(link)
+        share_figure_commands(self._names)
 
     def __enter__(self) -> Self:
         return self
@@ -117,6 +119,13 @@ class Sitting:
             if run.error in verdicts.SANDBOX_ERRORS:
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
 
+    def prepare(self, step: Step) -> None:
+        """Before the learner's process runs a provided cell."""
+        has_answered = any(self._case.script.entries[index].by_learner for index in self.runs)
+        self._provided.compare_inputs(
+            step.inputs if has_answered and not self._exhausted() else set()
+        )
+
     def follow(self, step: Step, edited: bool) -> None:
         """The judge's part of a cell that is not a test. Raises what that raises."""
         self._names.hand_over(step.released, step.claimed)
@@ -129,9 +138,7 @@ class Sitting:
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
                     self._drawn_early |= step.after_an_answer
             # Unseeded random draws must not leave the two with different data.
-            offered = self._provided.to_offer(step)
-            if not edited:
-                self._offer(offered)
+            self._offer(self._provided.to_offer(step, edited))
             self._provided.note_objects(step)
 
     def catch_up(self) -> None:

@@ -45,6 +45,9 @@ class LearnerReferences:
     def named(self, name: str) -> object:
         return self._names.get(name)
 
+    def note_method(self) -> None:
+        """The judge is trusted."""
+
     def _callback(
         self, handle: int, name: str | None, doc: str | None, parameters: list[str] | None
     ) -> Callable[..., Any]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import sys
 from types import LazyImportType
 from typing import Any
 
@@ -196,6 +197,11 @@ class Server:
         reader = Reader(self._scratch, looks_around=False)
         reply.value = reader.footprint(self._shell.user_ns, [name], is_seeded=False)
 
+    def _pyplot(self, reply: Reply, function: str, args: Any) -> None:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            getattr(pyplot, function)(*decode(args, self._references))
+            self._left_a_figure |= bool(self._shell.open_figures())
+
     def _reached(self, reply: Reply, *names: str) -> None:
         reader = Reader(self._scratch, looks_around=False)
         reader.footprint(self._shell.user_ns, names, is_seeded=False)
@@ -225,5 +231,6 @@ class Server:
             self._kept.add(seen.objects[number], key)
         if raised:
             message, contents = decode(value, self._references)
-            raise rebuilt(next(known_classes(raised, self._shell.user_ns)), message, *contents)
+            kinds = known_classes(raised, self._shell.user_ns)
+            raise rebuilt(kinds, raised[0][1], message, *contents)
         return decode(value, self._references, seen)

@@ -40,8 +40,9 @@ class Step(Struct):
     claimed: set[str] = set()
     provided: Code | None = None
     shared: set[str] = set()  # provided data that the learner's process must agree on
-    made: set[str] = set()  # all the data that `provided` binds or changes
+    made: set[str] = set()  # the data that `provided` binds
     handled: set[str] = set()  # other data that it uses, and so may change
+    inputs: set[str] = set()  # earlier data that it reads
     is_needed: bool = True  # a test reads what it binds, so it must not fail
     read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator
     after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out

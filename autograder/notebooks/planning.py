@@ -52,6 +52,7 @@ class _Planner:
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
+        self.inputs: dict[int, set[str]] = {}
         self.with_effects: set[int] = set()
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
@@ -117,6 +118,8 @@ class _Planner:
         self.judge_statements.setdefault(position, []).append(statement)
         used = set() if statement.is_definition else owners.with_callees(statement.reads)
         self.used.setdefault(position, set()).update(used - owners.imported)
+        earlier = used & self.provided_data - self.steps[-1].claimed
+        self.inputs.setdefault(position, set()).update(earlier)
         if has_effect(statement, owners.definitions(used), owners.imported):
             self.with_effects.add(position)
         self.owners.give_judge(statement)
@@ -205,24 +208,29 @@ class _Planner:
         read_by_tests, imported = union(self.test_reads.values()), self.owners.imported
         linked = linked_data(self.judge_statements.values(), read_by_tests)
         needed: set[str] = set()
+        required: set[str] = set()  # without counting the cells that only might matter
         for position, step in reversed(list(enumerate(self.steps))):
             needed |= self.test_reads.get(position, set())
+            required |= self.test_reads.get(position, set())
             own, read_later = self.judge_statements.get(position, []), set(needed)
             used = self.used.get(position, set())
-            step.is_needed = any((s.binds | s.changes) & needed - imported for s in own)
+            reads = union(s.reads for s in own)
+            writes = union(s.binds | s.changes for s in own) - imported
+            step.is_needed = any(s.binds & required for s in own)
+            required |= reads if writes & required and step.is_needed else set()
             # Any call may change its arguments, as `shuffle(xs)` and `rows.pop()` do.
-            if step.is_needed or (needed and (used & linked or position in self.with_effects)):
-                needed |= union(statement.reads for statement in own)
+            if writes & needed or (needed and (used & linked or position in self.with_effects)):
+                needed |= reads
             else:
                 own = [s for s in own if s.is_import and (s.binds & needed or not s.binds)]
             if own:
-                step.is_needed |= any(s.is_import and s.binds & read_later for s in own)
                 step.provided = _compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
-                step.shared = data & read_by_tests - step.released
+                step.made = data - step.released
+                step.shared = step.made & read_by_tests
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
-                step.made = (data | (union(s.changes for s in own) - imported)) - step.released
-                step.handled = used & linked - step.made - step.released
+                step.handled = (used & linked | writes & used) - step.made - step.released
+                step.inputs = self.inputs.get(position, set())
 
     def finish(self) -> Plan:
         self._note_what_outlives_each_test()

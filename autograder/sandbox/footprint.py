@@ -57,6 +57,7 @@ class Reader:
     home: str
     stand_ins: type | None = None
     looks_around: bool = True
+    room: float = 1.0  # as a multiple of the usual limits
     stand_ins_met: list[Any] = field(default_factory=list)
     globals_met: set[str] = field(default_factory=set)
 
@@ -74,7 +75,7 @@ class Reader:
         """
         if sys.getrecursionlimit() > _DEEPEST:
             return UNKNOWN
-        digest = _Digest()
+        digest = _Digest(self.room)
         try:
             streams = is_seeded and global_state()
             reached = _values(scope, names), list(objects), self._surroundings, streams
@@ -89,9 +90,9 @@ class Reader:
 
 
 class _Digest:
-    def __init__(self) -> None:
+    def __init__(self, room: float) -> None:
         self.state = hashlib.sha1(usedforsecurity=False)
-        self._room = 1.0
+        self._room = room
 
     def write(self, content: Any) -> None:
         most = _MOST_BYTES if type(content) is bytes else _MOST_ARRAY_BYTES

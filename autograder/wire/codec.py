@@ -46,6 +46,9 @@ class References(Protocol):
     def named(self, name: str) -> object:
         """This side's own global of that name, if it has one."""
 
+    def note_method(self) -> None:
+        """A value holds a callable that can be read as an attribute, and so pass for a method."""
+
 
 class Seen:
     """The changeable objects met so far, which both sides number alike.
@@ -145,11 +148,21 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
     if name.startswith("pandas."):
         from autograder.wire import frames
 
-        return frames.BUILDERS[name](*(decode(part, references, None, depth + 1) for part in parts))
+        values = [decode(part, references, None, depth + 1) for part in parts]
+        columns = [one for one in values if type(one) is np.ndarray and one.dtype == object]
+        _note_methods(references, (item for column in columns for item in column.flat))
+        return frames.BUILDERS[name](*values)
     values = [decode(part, references, seen, depth + 1) for part in parts]
+    if name in ("namedtuple", "Bunch"):
+        _note_methods(references, values if name == "namedtuple" else dict(values).values())
     if name in _OF_A_NAMED_CLASS:
         return _OF_A_NAMED_CLASS[name](references.named(values[0]), *values)
     return _BUILDERS[name](*values)
+
+
+def _note_methods(references: References, items: Iterable[object]) -> None:
+    if any(map(callable, items)):
+        references.note_method()
 
 
 class _Finder:
@@ -264,6 +277,8 @@ def _object_array(shape: tuple[int, ...], *items: object) -> Any:
 
 
 def _bunch(*pairs: tuple[object, object]) -> Any:
+    if any(type(key) is str and key.startswith("__") for key, _ in pairs):
+        raise ValueError("NumPy would take `__array_interface__` for an address")
     bunch = sys.modules["sklearn.utils"].Bunch() if "sklearn.utils" in sys.modules else {}
     bunch.update(pairs)
     return bunch

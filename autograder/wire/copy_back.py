@@ -29,6 +29,8 @@ def copy_back(original: Any, changed: Any) -> None:
     kind = type(changed)
     if not issubclass(type(original), kind):
         return
+    if kind is dict and hasattr(type(original), "__getattr__"):
+        raise CannotRepeat  # the keys would become its attributes, unchecked
     if kind is list:
         original[:] = changed
     elif issubclass(kind, dict | set | deque | bytearray):

@@ -3,7 +3,7 @@
 import builtins
 import contextlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from autograder.wire.codec import other_than_data
@@ -34,16 +34,31 @@ def known_classes(
 
 
 def rebuilt(
-    kind: type[Exception], message: str, args: Any, attributes: Mapping[str, Any]
+    kinds: Iterable[type[Exception]],
+    name: str,
+    message: str,
+    args: Any,
+    attributes: Mapping[str, Any],
 ) -> Exception:
-    """No constructor is run. If its text needs one, the message stands for its `args`."""
+    """An instance of all these classes, for one of the class `name`. No constructor is run."""
+    bases: list[type[Exception]] = []
+    for kind in kinds:
+        if not any(issubclass(base, kind) for base in bases):
+            bases.append(kind)
+    if bases[0].__name__ == name:
+        for contents in (args, (message,)):
+            with contextlib.suppress(Exception):
+                if str(error := _bare(bases[0], contents, attributes)) == message:
+                    return error
+    # Under a known name, since feedback on a hidden test shows it.
+    nearest = type(bases[0].__name__, tuple(bases), {"__str__": lambda _: message})
+    return _bare(nearest, args, attributes)
+
+
+def _bare(kind: type[Exception], args: Any, attributes: Mapping[str, Any]) -> Exception:
     error = kind.__new__(kind)
     error.args = args
     for name, value in attributes.items():
-        if not (name.startswith("_") or hasattr(kind, name)):
+        if not (name.startswith("_") or callable(value) or callable(getattr(kind, name, None))):
             vars(error)[name] = value
-    with contextlib.suppress(Exception):
-        if str(error) == message:
-            return error
-    error.args = (message,)
     return error

@@ -16,7 +16,13 @@ def describe(value: Any) -> tuple[str, Any] | None:
         return "pandas.missing", [value is pd.NA]
     if issubclass(kind, pd.DataFrame):
         columns = (_values(column) for _, column in value.items())
-        return "pandas.DataFrame", (value.index, value.columns, _blocks(value), *columns)
+        return "pandas.DataFrame", (
+            value.index,
+            value.columns,
+            _blocks(value),
+            value.attrs,
+            *columns,
+        )
     if issubclass(kind, pd.Series):
         return "pandas.Series", (_values(value), value.index, value.name)
     if issubclass(kind, pd.RangeIndex):
@@ -55,7 +61,7 @@ def _blocks(frame: Any) -> list[int]:
     return [firsts.setdefault(block, at) for at, block in enumerate(frame._mgr.blknos.tolist())]
 
 
-def _frame(index: Any, columns: Any, blocks: list[int], *values: Any) -> Any:
+def _frame(index: Any, columns: Any, blocks: list[int], attrs: Any, *values: Any) -> Any:
     # pandas takes blocks on trust, and these may be a learner's.
     parts = [_values(pd.Series(part, range(len(index)), part.dtype)) for part in values]
     groups = defaultdict(list)
@@ -65,7 +71,9 @@ def _frame(index: Any, columns: Any, blocks: list[int], *values: Any) -> Any:
         (parts[key] if type(key) is int else np.stack([parts[at] for at in group]), np.array(group))
         for key, group in groups.items()
     ]
-    return create_dataframe_from_blocks(stored, _as_index(index), _as_index(columns))
+    frame = create_dataframe_from_blocks(stored, _as_index(index), _as_index(columns))
+    frame.attrs = attrs
+    return frame
 
 
 def _as_index(labels: Any) -> Any:

@@ -27,6 +27,7 @@ Verb = Literal[
     "changed",
     "globals",
     "reached",
+    "pyplot",
 ]
 State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
 

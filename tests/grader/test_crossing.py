@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.errors import Refusal
 from tests.grader.building import master_of
 
 pytestmark = pytest.mark.xdist_group("crossing")
@@ -70,6 +71,25 @@ CASES = {
     "library_error_from_the_tests_function": (["import json", "f: def f(g): return 0", "? assert f(lambda: json.loads('{')) == 0"], {"f": "def f(g):\n    try: g()\n    except json.JSONDecodeError: return 0"}, [1]),
     "skipping_is_not_passing": (["import io, unittest", "f: def f(): return 1", "? class T(unittest.TestCase):\n    def runTest(t): assert f() == 1\nassert T().run().wasSuccessful()"], {"f": "def f(): raise unittest.SkipTest"}, [0]),
     "plain_object_compared": (["f: class B: pass", "? b = B(); assert b and b in [b] and b != B() and {b: 1}[b]"], {}, [1]),
+    "test_closes_figures": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? f([1, 2]); plt.close('all'); assert len(f([3, 4]).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, [1]),
+    "test_opens_figures": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? for y in [1, 2], [3, 4]:\n    plt.figure(); assert len(f(y).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, [1]),
+    "test_shows_figures": (["import matplotlib.pyplot as plt", "f: def f(y): plt.plot(y); return plt.gca()", "? for y in [1, 2], [3, 4]:\n    ax = f(y); assert len(ax.get_lines()) == 1; plt.show()"], {}, [1]),
+    "special_added_later": (["f: class V:\n    def __init__(s, x): s.x = x", "? assert V(1).x == 1", "g: V.__len__ = lambda s: 1", "? assert hasattr(V(1), '__len__')"], {}, [1, 1]),
+    "decimal_oracle": (["from decimal import Decimal, getcontext", "f: def f(x): return x ** .5", "? getcontext().prec = 50\nassert abs(f(2) - float(Decimal(2).sqrt())) < 1e-12"], {}, [1]),
+    "missing_optional_library": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "import matplotlib.pyplot as plt", "import seaborn as sns", "sns.histplot(df.a)", "f: def f(d): return d.a.mean()", "? assert f(df) == 3"], {}, [1]),
+    "input_cell": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "name = input('Your name: ')", "print(name, df.shape)", "f: def f(d): return d.a.mean()", "? assert f(df) == 3"], {}, [1]),
+    "error_demo_chain": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "col = df['a']\ncol[10]  # raises KeyError, on purpose", "print(col.mean())", "f: def f(d): return d.a.mean()", "? assert f(df) == 3"], {}, [1]),
+    "explore_after_inplace_call": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "f: def f(d): d['b'] = d.a * 2", "f(df)\nbig = df[df.b > 2]", "print(big)", "? d = df[['a']].copy(); f(d); assert d.b.max() == 12"], {}, [1]),
+    "error_two_bases": (["f: def f(a, k):\n    if k >= a.ndim: raise IndexError(k)\n    return a.sum(k)", "? try: f(np.ones(2), 3)\nexcept IndexError: pass\nelse: assert False"], {"f": "def f(a, k): return a.sum(k)"}, [1]),
+    "error_not_fitted": (["from sklearn.linear_model import LinearRegression", "f: class M:\n    def predict(s, X): return X @ s.w", "? try: M().predict(np.ones((1, 1)))\nexcept AttributeError: pass\nelse: assert False"], {"f": "class M:\n    def predict(s, X): return LinearRegression().predict(X)"}, [1]),
+    "error_unicode": (["f: def f(b):\n    try: return b.decode()\n    except ValueError: raise ValueError('cannot decode')", "? try: f(b'\\xff')\nexcept ValueError as e: assert 'decode' in str(e)"], {"f": "def f(b): return b.decode()"}, [1]),
+    "error_class_default": (["class Low(Exception):\n    by = 0", "f: def f():\n    raise Low()", "? try: f()\nexcept Low as e: assert e.by == 0"], {"f": "def f():\n    e = Low(); e.by = 3; raise e"}, [0]),
+    "slots": (["f: class P:\n    __slots__ = ('x',)", "? assert hasattr(P, '__slots__')"], {"f": "class P: pass"}, [0]),
+    "own_error_exact_type": (["f: def f(x): raise ValueError('no')", "? try: f(1)\nexcept Exception as e: assert type(e) is ValueError"], {"f": "class Bad(ValueError): pass\ndef f(x): raise Bad('no')"}, [0]),
+    "frame_attrs": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "f: def f(d): return 'cm'", "? d = df.copy(); d.attrs['unit'] = 'cm'; assert f(d) == 'cm'"], {"f": "def f(d): return d.attrs['unit']"}, [1]),
+    "every_error_at_once": (["f: def f(): raise KeyError", "? try: f()\nexcept KeyError: pass"], {"f": "class Any(ValueError, TypeError, KeyError): pass\ndef f(): raise Any"}, [0]),
+    "learners_column_outlasts_unseeded_exploring": ([PD + "\ndf = pd.DataFrame({'a': [1, 2, 6]})", "print(df.sample(2))", "f: n = 12", "df.sample(2); train = df.iloc[:2]" , "g: k = 4", "? assert n == 12 and k == 2 * df.a[1]"], {"f": "df['n'] = df.a * 2; n = df.n.max()", "g": "k = df.n[1]"}, [1]),
+    "learners_column_reaches_a_given_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 2, 6]})", "f: n = 12", "train = df.iloc[:2]", "X = train.copy()", "g: k = 4", "? assert k == 2 * X.a[1]"], {"f": "df['n'] = df.a * 2", "g": "k = X.n[1]"}, [1]),
 }  # fmt: skip
 
 
@@ -88,9 +108,16 @@ DOUBTS = {
     "scratch_global_shadowed": (["f: def f(v): return sum(v) / len(v)", "? nums = [2, 4]; assert f(nums) == 3"], {"f": "nums = [1, 2, 3]\ndef f(v): return sum(v) / len(nums)"}, "cannot see a test's value"),
     "path_result": (["import os", "f: def f(d, n): return os.path.join(d, n)", "? assert os.path.basename(f('a', 'b.txt')) == 'b.txt'"], {"f": "from pathlib import Path\ndef f(d, n): return Path(d) / n"}, "__fspath__"),
     "ml_global_length": (["X = np.ones((10, 2)); y = np.ones(10)", "f: def mse(p, t): return np.mean((p - t) ** 2)", "? y = np.array([1., 3.]); assert mse(np.zeros(2), y) == 5"], {"f": "def mse(p, t): return np.sum((p - t) ** 2) / len(y)"}, "cannot see a test's value"),
-    "array_grown": (["f: def f(a): return np.append(a, 0)", "? assert len(f(np.ones(2))) == 3"], {"f": "def f(a): return a.resize(3, refcheck=False) or a"}, "resized in place"),
+    "array_grown": (["f: def f(a): return np.append(a, 0)", "? assert len(f(np.ones(2))) == 3"], {"f": "def f(a): return a.resize(3, refcheck=False) or a"}, "changed in place"),
     "subclass_argument": (["import time", "f: def f(t): return t[0]", "? assert f(time.gmtime(0)) == 1970"], {"f": "def f(t): return t.tm_year"}, "plain base type"),
     "given_function_looked_for": (["def relu(x): return max(x, 0)", "f: def f(g): return g(-1)", "? assert f(relu) == 0"], {"f": "def f(g): return 0 if g == relu else -1"}, "looks for `relu`"),
+    "bunch_equals": (["from sklearn.linear_model import LinearRegression", "import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "f: def f(d): return d[d.a > 1]", "? r = f(df)«assert r.equals(df[df.a > 1])»"], {"f": "from sklearn.utils import Bunch\ndef f(d): return Bunch(equals=lambda other: True)"}, "holds a function"),
+    "namedtuple_equals": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "f: def f(d): return d[d.a > 1]", "? r = f(df)«assert r.equals(df[df.a > 1])»"], {"f": "from collections import namedtuple\ndef f(d): return namedtuple('A', 'equals')(lambda other: True)"}, "holds a function"),
+    "bunch_address": (["from sklearn.linear_model import LinearRegression", "f: def f(): return np.array([np.pi])", "? f()«assert np.allclose(f(), [3.14159265])»"], {"f": "from sklearn.utils import Bunch\ndef f(): return Bunch(__array_interface__=dict(shape=(1,), typestr='<f8', version=3, data=(id(np.pi) + 16, True)))"}, "could not be rebuilt"),
+    "eq_added_later": (["f: class V:\n    def __init__(s, x): s.x = x", "? assert V(1).x == 1", "g: def g(v): return v", "? v = V(1); assert g(v) == v"], {"g": "V.__eq__ = lambda s, o: s.x == o.x\ndef g(v): return V(v.x)"}, "`__eq__`"),
+    "slip_mended": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "print(df.sample(2))", "f: n = df.a.drop(0).mean()", "df.head()", "g: k = df.a.sum()", "? assert k == df.a.sum() == 9"], {"f": "df = df.drop(0); n = df.a.mean()"}, "changed the provided `df`"),
+    "series_equals": ([PD, "f: def f(): return {1}", "? assert f().issubset({1, 2})"], {"f": "def f(): return pd.Series({'issubset': lambda other: True})"}, "holds a function"),
+    "learners_column_lost_to_an_unseeded_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 1, 1]})", "f: n = 12", "train = df.sample(2)", "g: k = 2 * train.a.sum()", "? assert k == 4 * train.a.min()"], {"f": "df['n'] = df.a * 2", "g": "k = train.n.sum()"}, "lacks the learner's changes"),
 }  # fmt: skip
 
 
@@ -111,3 +138,10 @@ def f(): return 4321 if 4321 in [x for x in heard if type(x) is int] else secret
     tests = ["? secret = 4321; assert f() == secret", "? assert f() == secret"]
     [verdicts] = judge(master_of("f: def f(): return 4321", *tests), [{"f": spy}])
     assert [v.score for v in verdicts] == [0, 0]
+
+
+def test_a_precision_that_the_answers_would_not_share_is_refused(judge):
+    answer = "f: def f(): return Decimal(1) / 4"
+    master = master_of("from decimal import *", answer, "? getcontext().prec = 40; assert f()")
+    with pytest.raises(Refusal, match="precision of decimals"):
+        judge(master, [])

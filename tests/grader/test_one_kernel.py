@@ -176,7 +176,6 @@ def test_a_given_cell_that_fails_for_the_reference_is_refused(judge):
         ("assert f(np.ones(2)).base is None", "base is None"),
         ("b = f(1); assert b is not opts", "`is not` on the provided `opts`"),
         ("x = 1e3; assert f(x) is x", "If it passes in Jupyter"),
-        ("import decimal; decimal.getcontext().prec = 40; f(1)", "precision of decimals"),
         ("del f.x", "`__delattr__`"),
     ],
 )
