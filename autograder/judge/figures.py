@@ -7,6 +7,10 @@ from typing import Any
 from autograder.judge.namespace import Namespace
 from autograder.judge.remote import Remote
 from autograder.judge.snapshot import is_a
+from autograder.wire.codec import other_than_data
+
+# A test takes the current figure to clear it or to draw in it. Either way the answer starts afresh.
+_FOR_THE_LEARNER = {name: name for name in ("figure", "clf", "close", "show")} | {"gcf": "figure"}
 
 
 def share_figure_commands(names: Namespace) -> None:
@@ -19,10 +23,13 @@ def share_figure_commands(names: Namespace) -> None:
         def in_both_processes(*args: Any, **kwargs: Any) -> Any:
             is_learners = any(is_a(one, Remote) for one in args)
             if names.in_test and (is_learners or name != "close" or args in ((), ("all",))):
-                names.session.use_pyplot(name, args if name == "close" else ())
+                options = {} if other_than_data(kwargs) else kwargs
+                names.session.use_pyplot(
+                    _FOR_THE_LEARNER[name], args if name == "close" else (), options
+                )
             return None if is_learners and name == "close" else function(*args, **kwargs)
 
         return in_both_processes
 
-    for name in ("figure", "clf", "close", "show") if pyplot else ():
+    for name in _FOR_THE_LEARNER if pyplot else ():
         setattr(pyplot, name, shared(name))

@@ -5,7 +5,10 @@ import math
 import os
 import random
 from collections.abc import Iterator, Set
+from pathlib import Path
 from types import FunctionType
+
+import numpy as np
 
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
@@ -16,6 +19,7 @@ from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Step, Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
+from autograder.sandbox.scratch import GIVEN_AT
 from autograder.wire.codec import other_than_data
 from autograder.wire.streams import GLOBALS, state_of
 
@@ -31,20 +35,23 @@ class Provided:
     def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
         self._names, self._mentioned, self._entropy = names, mentioned, entropy
         self._may_differ = False  # the last cell's results, by draws that were made apart
+        self._has_differed = False  # any cell's, which later ones may get from a file or a class
         self._made: set[str] = set()  # or changed, by the last cell
         self._learner_changed: set[str] = set()  # of that cell's inputs
         self._unlike: set[str] = set()  # drawn apart, and not handed over
         self._from_changed_data: set[str] = set()  # so the learner's copy was left alone
         self._overwritten: set[str] = set()  # though it came from data that they had changed
+        self._drawn_files: set[str] = set()  # of which the learner has another
         self._objects: set[str] = set()  # not data, so the two cannot be compared
         self._stand_ins: set[str] = set()  # objects that the learner can only call
         self._apart: set[str] = set()  # objects that may differ, and cannot be handed over
 
     def compare_inputs(self, names: Set[str]) -> None:
-        suspects = names & (self._mentioned | self._from_changed_data) - self._unlike
+        suspects = names - self._unlike
         values = {name: self._names[name] for name in suspects & self._names.keys()}
         data = {name for name, one in values.items() if not (state_of(one) or other_than_data(one))}
         self._learner_changed = self.changed_by_learner(data | (suspects & self._objects))
+        self._from_changed_data |= self._learner_changed
 
     @contextlib.contextmanager
     def being_made(self, step: Step, streams: SharedStreams) -> Iterator[None]:
@@ -58,10 +65,26 @@ class Provided:
         drew = any(now != before.get(name) for name, now in states().items())
         self._may_differ = drew or streams.have_parted or bool(step.inputs & self._unlike)
         self._made = set(step.made)
-        if self._may_differ or self._learner_changed:
+        self._has_differed |= self._may_differ
+        if self._has_differed or self._learner_changed:
             for name, digest in digests.items():
                 if digest == UNKNOWN or digest != digest_of(self._names, name):
-                    self._made.add(name)
+                    self._made |= self._with_aliases(name)
+        if self._may_differ:
+            self._apart |= step.capturing | step.released
+            self._drawn_files |= {
+                p.stem for p in Path().iterdir() if p.stat().st_mtime != GIVEN_AT and p.is_file()
+            }
+
+    def _with_aliases(self, name: str) -> set[str]:
+        """A change in place reaches its other names, and its views."""
+        value = self._names[name]
+        return {
+            other
+            for other, one in self._names.items()
+            if one is value
+            or (type(one) is type(value) is np.ndarray and np.may_share_memory(one, value))
+        }
 
     def to_offer(self, step: Step, edited: bool) -> set[str]:
         """What the learner should take in place of their own results of the cell."""
@@ -80,7 +103,7 @@ class Provided:
     def _worth_offering(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
-        for name in (self._made if self._may_differ else step.shared) & self._names.keys():
+        for name in (self._made if self._has_differed else step.shared) & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
             self._stand_ins.discard(name)
@@ -109,9 +132,11 @@ class Provided:
         if self._overwritten and failure.error != "NotImplementedError":
             name = min(self._overwritten)
             return f"the provided `{name}` is drawn unseeded, so it lacks the learner's changes"
+        if names := self._drawn_files & self._mentioned:
+            return f"the provided file `{min(names)}` is drawn unseeded, and differs for the test"
         if failure.unanswered:
             return ""
-        if test.provided_data and (names := self._apart & self._mentioned):
+        if test.provided_data and (names := self._apart & (self._mentioned | test.learner_names)):
             return (
                 f"the provided `{min(names)}` is made of unseeded draws, which differ for the test"
             )
@@ -127,7 +152,7 @@ class Provided:
 
     def used_by_both(self, test: Test) -> set[str]:
         """A generator is left out: it may move on for one side alone."""
-        names = test.provided_data & self._mentioned
+        names = test.provided_data & (self._mentioned | self._from_changed_data)
         return {name for name in names if not state_of(self._names.get(name))}
 
     def changed_data(self, names: Set[str], tracks: bool = False) -> set[str]:

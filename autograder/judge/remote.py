@@ -41,13 +41,13 @@ class Remote:
         self._session.set_attribute(self, name, value)
 
     def __repr__(self) -> str:
-        return self._session.describe(self, as_text=False)
+        return self._session.describe(self, "repr")
 
     def __str__(self) -> str:
-        return self._session.describe(self, as_text=True)
+        return self._session.describe(self, "str")
 
     def __format__(self, spec: str) -> str:
-        return _refusal("__format__")(self) if spec else str(self)
+        return self._session.describe(self, "format", spec)
 
 
 class RemoteCallable(Remote):

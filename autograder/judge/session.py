@@ -1,6 +1,7 @@
 """Lets a test use the learner's names as if they were local."""
 
 import itertools
+import sys
 from collections.abc import Callable, Set
 from typing import Any, NoReturn
 
@@ -42,6 +43,12 @@ def _overlap(changed: list[object], arguments: list[object]) -> bool:
 
 def _has_own_methods(kind: type) -> bool:
     return kind.__module__ == "__main__" and any(map(callable, vars(kind).values()))
+
+
+def _is_show_patched() -> bool:
+    """As a test does to keep the answer's figure open."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return pyplot is not None and getattr(pyplot.show, "__module__", None) != pyplot.__name__
 
 
 class Session:
@@ -167,7 +174,9 @@ class Session:
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
         self.flattened |= seen.flattened
-        reply = self.ask("call", target._handle, trees, list(kwargs), generators)
+        reply = self.ask(
+            "call", target._handle, trees, list(kwargs), generators, _is_show_patched()
+        )
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):
@@ -228,11 +237,11 @@ class Session:
         tree = encode(value, self._references, seen := Seen())
         self._result(self.ask("setattr", target._handle, name, tree), seen)
 
-    def use_pyplot(self, function: str, args: tuple[Any, ...]) -> None:
-        self._value(self.ask("pyplot", function, encode(args, self._references)))
+    def use_pyplot(self, function: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        self._value(self.ask("pyplot", function, encode((args, kwargs), self._references)))
 
-    def describe(self, target: Remote, as_text: bool) -> str:
-        return str(self._value(self.ask("describe", target._handle, as_text)))
+    def describe(self, target: Remote, how: str, *spec: str) -> str:
+        return str(self._value(self.ask("describe", target._handle, how, *spec)))
 
     def is_instance(self, instance: object, kind: Remote) -> bool:
         check = self._value(self.ask("getattr", kind._handle, "__instancecheck__"))

@@ -13,6 +13,7 @@ from autograder.judge.results import Verdict
 from autograder.judge.session import Unsupported
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import TEST_FILE, Plan, Test
+from autograder.wire.exceptions import known_name
 
 # Code that worked in Colab raises these here, without its packages, downloads or Drive.
 SANDBOX_ERRORS = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "URLError")
@@ -50,12 +51,14 @@ def failed(test: Test, error: BaseException, plan: Plan, hidden: bool) -> Verdic
         named = _known_limit(str(error)) if failure and hidden else str(error)
         verdict.limit, verdict.message = True, f"It passed {named or 'the memory limit'}."
     else:
-        verdict.error = type(error).__name__
+        verdict.error = known_name(error)
         verdict.unanswered = isinstance(error, NameError | NotImplementedError)
         verdict.hint = "" if failure else _fixed_hint(error, plan)
         raised = "".join(failure.kinds[:1]) if failure else verdict.error
         if raised in SANDBOX_ERRORS:
             verdict.doubt = f"the code raised {raised}, which the grader may have caused"
+        elif failure and raised == "StopIteration" and raised in test.reads:
+            verdict.doubt = "the answer raised StopIteration, which the test cannot catch"
         if not hidden:
             text = "\n".join([str(error), *getattr(error, "__notes__", [])]).strip()
             verdict.message = text[: limits.KEPT_CHARACTERS].encode(errors="replace").decode()

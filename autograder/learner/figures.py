@@ -14,7 +14,8 @@ class FigureManager(FigureManagerBase):
 
     @classmethod
     def pyplot_show(cls, *, block: Any = None) -> None:
-        LearnerShell.instance().show_figures()
+        if not (shell := LearnerShell.instance()).is_show_patched:
+            shell.show_figures()
 
 
 class FigureCanvas(FigureCanvasAgg):

@@ -23,6 +23,7 @@ from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
 
 _FEW_PARTS = 32
+_DESCRIBERS: dict[str, Any] = {"repr": repr, "str": str, "format": format}
 
 
 def _has_view(new: list[object], old: list[object]) -> bool:
@@ -128,6 +129,7 @@ class Server:
         trees: list[Any],
         keywords: list[str],
         generators: list[str],
+        is_show_patched: bool,
     ) -> None:
         """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
         seen = Seen(known=map(self.conversation.generator, generators))
@@ -139,9 +141,11 @@ class Server:
         given = seen.objects[first:]
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
+        self._shell.is_show_patched = is_show_patched
         try:
             box = [function(*args, **kwargs)]
         finally:
+            self._shell.is_show_patched = False
             self._crossed = seen.objects
             reply.changed_arguments = [
                 changed_contents(one, before, self._references, seen)
@@ -190,16 +194,17 @@ class Server:
         self._keep(reply, value, seen)
         self._crossed = seen.objects
 
-    def _describe(self, reply: Reply, handle: int, as_text: bool) -> None:
-        reply.value = encodable((str if as_text else repr)(self._objects[handle]))
+    def _describe(self, reply: Reply, handle: int, how: str, *spec: str) -> None:
+        reply.value = encodable(_DESCRIBERS[how](self._objects[handle], *spec))
 
     def _digest(self, reply: Reply, name: str) -> None:
         reader = Reader(self._scratch, looks_around=False)
         reply.value = reader.footprint(self._shell.user_ns, [name], is_seeded=False)
 
-    def _pyplot(self, reply: Reply, function: str, args: Any) -> None:
+    def _pyplot(self, reply: Reply, function: str, tree: Any) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            getattr(pyplot, function)(*decode(args, self._references))
+            args, kwargs = decode(tree, self._references)
+            getattr(pyplot, function)(*args, **kwargs)
             self._left_a_figure |= bool(self._shell.open_figures())
 
     def _reached(self, reply: Reply, *names: str) -> None:

@@ -46,6 +46,7 @@ class LearnerShell(InteractiveShell):
         config.HistoryManager.enabled = False
         super().__init__(config=config, display_pub_class=_Publisher)  # type: ignore[no-untyped-call]
         self.outputs = Outputs()
+        self.is_show_patched = False  # by the test that is calling
         for kind, names in (("line", _IDLE_LINE_MAGICS), ("cell", _IDLE_CELL_MAGICS)):
             for name in names.split():
                 self.magics_manager.magics[kind][name] = lambda *_: None

@@ -21,7 +21,7 @@ from autograder.notebooks.names import (
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
-from autograder.notebooks.relevance import has_effect, linked_data
+from autograder.notebooks.relevance import captures_values, has_effect, linked_data
 
 
 def make_plan(notebook: MasterNotebook) -> Plan:
@@ -230,6 +230,7 @@ class _Planner:
                 step.shared = step.made & read_by_tests
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
                 step.handled = (used & linked | writes & used) - step.made - step.released
+                step.capturing = union(s.binds for s in own if captures_values(s))
                 step.inputs = self.inputs.get(position, set())
 
     def finish(self) -> Plan:

@@ -32,6 +32,20 @@ def linked_data(cells: Iterable[list[Statement]], read_by_tests: Set[str]) -> se
     return linked
 
 
+def captures_values(statement: Statement) -> bool:
+    """A default argument or a class's attribute keeps what it was given when it was defined."""
+    match statement.node:
+        case ast.FunctionDef(args=args):
+            values = [*args.defaults, *filter(None, args.kw_defaults)]
+        case ast.ClassDef(body=body):
+            values = [
+                m.value for m in body if isinstance(m, ast.Assign | ast.AnnAssign) and m.value
+            ]
+        case _:
+            return False
+    return any(isinstance(node, ast.Name) for value in values for node in ast.walk(value))
+
+
 def has_effect(statement: Statement, called: list[Statement], imported: Set[str]) -> bool:
     """Outside the notebook's variables, itself or through the functions that it calls."""
     if statement.is_definition or statement.is_import:

@@ -50,9 +50,13 @@ def rebuilt(
             with contextlib.suppress(Exception):
                 if str(error := _bare(bases[0], contents, attributes)) == message:
                     return error
-    # Under a known name, since feedback on a hidden test shows it.
-    nearest = type(bases[0].__name__, tuple(bases), {"__str__": lambda _: message})
+    nearest = type(name, tuple(bases), {"__module__": __name__, "__str__": lambda _: message})
     return _bare(nearest, args, attributes)
+
+
+def known_name(error: BaseException) -> str:
+    """Never one that the other side chose, which could spell out a hidden input."""
+    return next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ != __name__)
 
 
 def _bare(kind: type[Exception], args: Any, attributes: Mapping[str, Any]) -> Exception:

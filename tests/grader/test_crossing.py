@@ -90,6 +90,16 @@ CASES = {
     "every_error_at_once": (["f: def f(): raise KeyError", "? try: f()\nexcept KeyError: pass"], {"f": "class Any(ValueError, TypeError, KeyError): pass\ndef f(): raise Any"}, [0]),
     "learners_column_outlasts_unseeded_exploring": ([PD + "\ndf = pd.DataFrame({'a': [1, 2, 6]})", "print(df.sample(2))", "f: n = 12", "df.sample(2); train = df.iloc[:2]" , "g: k = 4", "? assert n == 12 and k == 2 * df.a[1]"], {"f": "df['n'] = df.a * 2; n = df.n.max()", "g": "k = df.n[1]"}, [1]),
     "learners_column_reaches_a_given_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 2, 6]})", "f: n = 12", "train = df.iloc[:2]", "X = train.copy()", "g: k = 4", "? assert k == 2 * X.a[1]"], {"f": "df['n'] = df.a * 2", "g": "k = X.n[1]"}, [1]),
+    "csv_unseeded": (["import pandas as pd\npd.DataFrame({'a': np.random.rand(20)}).to_csv('d.csv', index=False)", "df = pd.read_csv('d.csv')", "a = df.a.to_numpy()", "f: m = a.mean()", "? assert np.isclose(m, a.mean())"], {"f": "m = df.a.mean()"}, [1]),
+    "unseeded_class_attr": (["class Cfg:\n    w = np.random.rand(3)", "w = Cfg.w", "y = 2 * w", "g: e = y.sum()", "? assert np.isclose(e, y.sum())"], {"g": "e = 2 * w.sum()"}, [1]),
+    "fig_cla": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? for y in [1, 2], [3, 4], [5, 6]:\n    plt.cla(); assert len(f(y).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, [1]),
+    "fig_gcf_clear": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? for y in [1, 2], [3, 4], [5, 6]:\n    assert len(f(y).get_lines()) == 1; plt.gcf().clear()"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, [1]),
+    "view_then_shuffle": (["data = np.arange(60.).reshape(30, 2)\nX, y = data[:, :1], data[:, 1]", "np.random.shuffle(data)", "f: m = data[:10, 1].mean()", "? assert m == data[:10, 1].mean()"], {"f": "m = y[:10].mean()"}, [1]),
+    "inplace_by_given_call": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "f: def f(d): return (d.a * 2).max()", "print(f(df))", "train = df.iloc[:2]", "g: k = 2 * train.a.min()", "? assert k == 2 * train.a.min()"], {"f": "def f(d):\n    d['n'] = d.a * 2\n    return d.n.max()", "g": "k = train.n.min()"}, [1]),
+    "fig_show_patched": (["import matplotlib.pyplot as plt\nfrom unittest.mock import patch", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? with patch('matplotlib.pyplot.show'):\n    ax = f([1, 2])\nassert len(ax.get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); plt.show(); return plt.gca()"}, [1]),
+    "fig_size_by_test": (["import matplotlib.pyplot as plt", "f: def f(y):\n    fig = plt.figure(figsize=(8, 3)); plt.plot(y); return fig", "? plt.figure(figsize=(8, 3)); assert f([1, 2]).get_figwidth() == 8"], {"f": "def f(y):\n    plt.plot(y); return plt.gcf()"}, [1]),
+    "err_name_subclass": (["f: def f(): raise ValueError('no')", "? try: f()\nexcept Exception as e: assert type(e).__name__ == 'ValueError'\nelse: assert False"], {"f": "class Bad(ValueError): pass\ndef f(): raise Bad('no')"}, [0]),
+    "remote_format": (["f: class V:\n    def __str__(s): return 'v'", "? assert f'{V()}' == 'v'"], {"f": "class V:\n    def __format__(s, spec): return 'v'"}, [1]),
 }  # fmt: skip
 
 
@@ -118,6 +128,12 @@ DOUBTS = {
     "slip_mended": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "print(df.sample(2))", "f: n = df.a.drop(0).mean()", "df.head()", "g: k = df.a.sum()", "? assert k == df.a.sum() == 9"], {"f": "df = df.drop(0); n = df.a.mean()"}, "changed the provided `df`"),
     "series_equals": ([PD, "f: def f(): return {1}", "? assert f().issubset({1, 2})"], {"f": "def f(): return pd.Series({'issubset': lambda other: True})"}, "holds a function"),
     "learners_column_lost_to_an_unseeded_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 1, 1]})", "f: n = 12", "train = df.sample(2)", "g: k = 2 * train.a.sum()", "? assert k == 4 * train.a.min()"], {"f": "df['n'] = df.a * 2", "g": "k = train.n.sum()"}, "lacks the learner's changes"),
+    "sort_list_then_first": (["xs = [3, 1, 2]", "f: med = sorted(xs)[1]", "head = xs[:2]; total = sum(head)", "g: t = sum(head)", "? assert len(head) == 2", "? assert t == total"], {"f": "xs.sort(); med = xs[1]"}, "changed the provided `total`"),
+    "dropna_then_y": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., np.nan, 6., 3.], 'y': [0, 1, 0, 1]})", "f: m = df.a.mean()", "y = df.y.to_numpy()", "g: pred = np.zeros(len(df))", "? assert len(pred) == len(y)"], {"f": "df = df.dropna(); m = df.a.mean()"}, "changed the provided `y`"),
+    "csv_read_by_answer": (["import pandas as pd\ndf = pd.DataFrame({'a': np.random.rand(20)})\ndf.to_csv('d.csv', index=False)", "f: m = df.a.mean()", "? assert np.isclose(m, df.a.mean())"], {"f": "m = pd.read_csv('d.csv').a.mean()"}, "provided file `d`"),
+    "unseeded_default_arg": (["w = np.random.rand(3)\ndef model(x, w=w): return x @ w", "x = np.eye(3)\ny = model(x)", "g: e = y.sum()", "? assert np.isclose(e, y.sum())"], {"g": "e = model(x).sum()"}, "provided `model`"),
+    "draw_and_call_same_cell": (["f: def f(x): return 1", "x = np.random.rand(9)\nr = f(x)", "? assert r == 1 or np.isclose(r, x.mean())"], {"f": "def f(x): return x.mean()"}, "unseeded draws"),
+    "err_stop": (["f: def f(v): return v[0]", "? try: f([])\nexcept (IndexError, StopIteration): pass\nelse: assert False"], {"f": "def f(v): return next(iter(v))"}, "StopIteration"),
 }  # fmt: skip
 
 
@@ -145,3 +161,9 @@ def test_a_precision_that_the_answers_would_not_share_is_refused(judge):
     master = master_of("from decimal import *", answer, "? getcontext().prec = 40; assert f()")
     with pytest.raises(Refusal, match="precision of decimals"):
         judge(master, [])
+
+
+def test_a_hidden_failure_never_has_a_name_that_the_learner_chose(judge):
+    spy = "def f(x):\n    if x: raise type(f'Input{x}', (KeyError,), {})"
+    [[verdict]] = judge(master_of("f: def f(x): pass", "? f(0)«f(4321)»"), [{"f": spy}])
+    assert (verdict.hidden, verdict.error) == (True, "KeyError")
