@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from types import FunctionType
 
+from autograder.judge.exchange import Unsupported
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided import digest_of
 from autograder.judge.results import Verdict
-from autograder.judge.session import Unsupported
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import learners_tree, loosely_bound
 from autograder.notebooks.plan import Test

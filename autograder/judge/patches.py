@@ -20,10 +20,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.judge.exchange import Unsupported
 from autograder.judge.namespace import Namespace
 from autograder.judge.places import Places
 from autograder.judge.results import Case
-from autograder.judge.session import Unsupported
 from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_private
 from autograder.notebooks.names import nested_code
 from autograder.notebooks.plan import TEST_FILE, Plan, Test

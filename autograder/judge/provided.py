@@ -10,11 +10,11 @@ from types import FunctionType
 
 import numpy as np
 
+from autograder.judge.exchange import Unsupported
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.remote import Remote
 from autograder.judge.results import Verdict
-from autograder.judge.session import Unsupported
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Step, Test

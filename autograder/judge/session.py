@@ -2,33 +2,26 @@
 
 import itertools
 import sys
-from collections.abc import Callable, Set
-from typing import Any, NoReturn
+from collections.abc import Set
+from typing import Any
 
 import numpy as np
 
 from autograder.judge.copies import Copies
-from autograder.judge.failures import as_exception, with_failure
-from autograder.judge.identities import Identities
-from autograder.judge.link import LearnerLink, LearnerLost
+from autograder.judge.exchange import Exchange
+from autograder.judge.link import LearnerLink
 from autograder.judge.references import JudgeReferences
 from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
-from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Test
-from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
+from autograder.wire.codec import Seen, comparable, decode_contents, encode
 from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_of, copy_back
 from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
-from autograder.wire.messages import Reply, Verb
+from autograder.wire.messages import Reply
 
 _HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__"})
-_NEED_THE_STREAMS = ("run", "report", "call", "resume", "footprints")
-
-
-class Unsupported(BaseException):
-    """The test did something with a learner's object that cannot be done across processes."""
 
 
 def _overlap(changed: list[object], arguments: list[object]) -> bool:
@@ -51,8 +44,8 @@ def _is_show_patched() -> bool:
     return pyplot is not None and getattr(pyplot.show, "__module__", None) != pyplot.__name__
 
 
-class Session:
-    """`trouble` outlasts a test's own `except:`, so that swallowing it earns nothing."""
+class Session(Exchange):
+    _references: JudgeReferences
 
     def __init__(
         self,
@@ -61,17 +54,14 @@ class Session:
         streams: SharedStreams,
         spelled: Set[str],
     ) -> None:
-        self.link = link
+        super().__init__(link, judge_names, streams, spelled)
         self.fetched: dict[str, Any] = {}
-        self._streams, self._spelled = streams, spelled
         self._references = references = JudgeReferences(self)
         self.copies = Copies(references, lambda *new: self._value(self.ask("update", *new)) is True)
-        self.judge_names = judge_names
         self.digests: dict[str, object] = {}  # of the learner's provided objects, when made
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
         self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
-        self._identities = Identities()
         self.begin_step()
 
     def begin_step(
@@ -88,7 +78,7 @@ class Session:
         self.link.begin_step(tracks)
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
-        self.trouble: BaseException | None = None
+        self.trouble = None
         self.flattened: set[type] = set()  # subclasses, among the arguments
         self.lent_objects = self._references.lent_objects = set[str]()
         self.attributes_read: set[str] = set()
@@ -251,29 +241,6 @@ class Session:
         if have_parted:
             self.refuse("a change to a value that the learner's code also holds")
 
-    def refuse(self, operation: str) -> NoReturn:
-        self._fail(Unsupported(f"the test needs {operation}, which cannot cross to the judge"))
-
-    def ask(self, verb: Verb, *arguments: Any) -> Reply:
-        try:
-            reply = self._exchange(verb, *arguments)
-            while reply.callback:
-                reply = self._exchange("resume", *self._call_back(*reply.callback))
-        except LearnerLost as lost:
-            self._fail(lost)
-        return reply
-
-    def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
-        """The judge catches up with a cell by "report", once it has run its own part of it."""
-        streams = self._streams
-        if not streams.generators or verb not in _NEED_THE_STREAMS:
-            return self.link.ask(verb, *arguments)
-        offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
-        reply = self.link.ask(verb, *arguments, streams=offer)
-        if verb != "run":
-            streams.catch_up(reply)
-        return reply
-
     def _call_back(
         self, handle: int, tree: Any
     ) -> tuple[list[tuple[str, str]], Any, list[Any], dict[int, int]]:
@@ -295,36 +262,3 @@ class Session:
         except Exception as error:
             tree = encode((str(error), contents_of_error(error)), self._references)
             return lineage_of(error), tree, [], {}
-
-    def _value(self, reply: Reply, seen: Seen | None = None) -> Any:
-        if reply.failure is None:
-            if not (seen and reply.origins):
-                return self._decoded(reply.value, seen)
-            self._identities.expect(reply, seen)
-            value = self._decoded(reply.value, seen)
-            self._identities.note(reply, seen)
-            return value
-        if reply.failure.limit:
-            self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
-        try:
-            contents = self._decoded(reply.value)
-            error = as_exception(reply.failure, contents, self.judge_names, self._spelled)
-        except Exception:
-            self.refuse("an exception that could not be rebuilt")
-        if error is None:
-            self._fail(with_failure(SystemExit(reply.failure.message), reply.failure))
-        raise with_failure(error, reply.failure)
-
-    def _decoded(
-        self, tree: Any, seen: Seen | None = None, how: Callable[..., Any] = decode
-    ) -> Any:
-        try:
-            return how(tree, self._references, seen)
-        except LimitPassed as limit:
-            self._fail(limit)
-        except Exception:
-            self.refuse("a value that could not be rebuilt")
-
-    def _fail(self, trouble: BaseException) -> NoReturn:
-        self.trouble = self.trouble or trouble
-        raise trouble

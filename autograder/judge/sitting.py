@@ -11,13 +11,14 @@ from typing import Any, Self
 from autograder import limits
 from autograder.judge import verdicts
 from autograder.judge.evaluating import evaluate, verdict_of
+from autograder.judge.exchange import Unsupported
 from autograder.judge.figures import share_figure_commands
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided import Provided
 from autograder.judge.results import Case, CellRun, Verdict
-from autograder.judge.session import Session, Unsupported
+from autograder.judge.session import Session
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import loosely_bound, words

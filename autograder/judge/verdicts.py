@@ -7,10 +7,10 @@ from decimal import Decimal
 import numpy as np
 
 from autograder import limits
+from autograder.judge.exchange import Unsupported
 from autograder.judge.failures import learner_failure
 from autograder.judge.link import LearnerLost
 from autograder.judge.results import Verdict
-from autograder.judge.session import Unsupported
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import TEST_FILE, Plan, Test
 from autograder.wire.exceptions import known_name

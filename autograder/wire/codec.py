@@ -7,9 +7,7 @@ constructors in this package, so a tree from the learner can describe data and n
 import collections
 import contextlib
 import enum
-import functools
 import math
-import re
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Self
@@ -18,10 +16,16 @@ import msgspec
 import numpy as np
 
 from autograder.limits import NESTING, LimitPassed
+from autograder.wire.arrays import (
+    PLAIN_ARRAYS,
+    PLAIN_DTYPE,
+    packed,
+    plain_array,
+    plain_dtype,
+    unpacked,
+)
 from autograder.wire.recipes import RECIPES
 
-_PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
-_WORTH_LENDING = 2**15  # bytes
 _NUMPY_VALUES = (np.ndarray, np.generic)
 COMMON_SCALARS: dict[type, type] = {np.float64: float, np.int64: int, np.bool_: bool}
 _NUMPY_TWINS = {plain: kind for kind, plain in COMMON_SCALARS.items()}
@@ -104,9 +108,9 @@ def encode(value: Any, references: References, seen: Seen | None = None, depth: 
 def encode_contents(value: Any, references: References, seen: Seen, depth: int = 0) -> list[Any]:
     _check_depth(depth)
     kind = type(value)
-    if kind in (list, tuple) and len(value) > 4 and (packed := _packed(value)):
-        return packed
-    if issubclass(kind, _NUMPY_VALUES) and (plain := _plain_array(value, seen.lends)):
+    if kind in (list, tuple) and len(value) > 4 and (run := packed(value)):
+        return run
+    if issubclass(kind, _NUMPY_VALUES) and (plain := plain_array(value, seen.lends)):
         return plain
     described = _describe(value, kind, seen)
     if described is None:
@@ -142,9 +146,9 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
     if name == "reference":
         return references.resolve(*parts)
     if name == "primitives":
-        return _unpacked(*parts)
-    if name in _PLAIN_ARRAYS:
-        return _PLAIN_ARRAYS[name](*parts)
+        return unpacked(*parts)
+    if name in PLAIN_ARRAYS:
+        return PLAIN_ARRAYS[name](*parts)
     if name.startswith("pandas."):
         from autograder.wire import frames
 
@@ -189,41 +193,13 @@ def comparable(tree: Any) -> object:
     return msgspec.msgpack.encode(tree)
 
 
-def still_holds(array: Any, before: Any) -> bool:
-    """Whether an array is as `comparable` found it. Unlike that, this makes no copy."""
-    match _plain_array(array, lends=True), before:
-        case ["array", code, shape, content, _], (old_code, old_shape, bytes(old)):
-            # `==` would take a view's bytes one at a time.
-            return (code, shape) == (old_code, old_shape) and old.startswith(content)
-    return False
-
-
-def _packed(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
-    """Long runs of one kind of number are common, and slow to take one at a time."""
-    kind, *others = set(map(type, items))
-    if others or not (kind in (bool, int, float) or issubclass(kind, np.number | np.bool_)):
-        return None
-    array = np.array(items)
-    if array.dtype.kind not in "biufc" or (kind is int and array.dtype.kind == "f"):
-        return None
-    if kind is float and np.isnan(array).any():
-        return None
-    is_numpy = issubclass(kind, np.generic)
-    return ["primitives", type(items).__name__, is_numpy, array.dtype.str, array.tobytes()]
-
-
-def _unpacked(container: str, is_numpy: bool, code: str, content: bytes) -> Any:
-    array = np.frombuffer(content, _dtype(code))
-    return {"list": list, "tuple": tuple}[container](array if is_numpy else array.tolist())
-
-
 def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
     if kind in RECIPES:
         return kind.__name__, RECIPES[kind][0](value)
     if issubclass(kind, _NUMPY_VALUES):
         array = np.asarray(value)
         return ("object array", (array.shape, *array.flat)) if array.dtype == object else None
-    if issubclass(kind, np.dtype) and _PLAIN_DTYPE.fullmatch(value.str):
+    if issubclass(kind, np.dtype) and PLAIN_DTYPE.fullmatch(value.str):
         return "dtype", [value.str]
     if kind is type and value in list(_TYPES.values()):
         return "type", [value.__name__]
@@ -245,31 +221,6 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
         return "member", (kind.__name__, value._name_, RECIPES[base][1](*parts))
     seen.flattened.add(kind)
     return base.__name__, parts
-
-
-def _plain_array(value: Any, lends: bool) -> list[Any] | None:
-    array = np.asarray(value)
-    if not _PLAIN_DTYPE.fullmatch(code := array.dtype.str):
-        return None
-    # Without its mask it is another value, and with it `assert_allclose` would pass on anything.
-    if array is not value and "numpy.ma" in sys.modules and np.ma.is_masked(value):
-        return None
-    name = "matrix" if isinstance(value, np.matrix) else "array"
-    is_lent = lends and array.nbytes >= _WORTH_LENDING
-    content = array.ravel().view(np.uint8).data if is_lent else array.tobytes()
-    order = "F" if array.flags.fnc else "C"  # which decides whether `ravel` gives a view
-    return ["scalar" if isinstance(value, np.generic) else name, code, array.shape, content, order]
-
-
-@functools.lru_cache
-def _dtype(code: str) -> np.dtype[Any]:
-    if not _PLAIN_DTYPE.fullmatch(code):
-        raise ValueError("not a plain dtype")
-    return np.dtype(code)
-
-
-def _array(code: str, shape: tuple[int, ...], content: bytes, order: Any) -> Any:
-    return np.frombuffer(content, _dtype(code)).reshape(shape).copy(order)
 
 
 def _object_array(shape: tuple[int, ...], *items: object) -> Any:
@@ -298,16 +249,11 @@ def _namedtuple(own: Any, name: str, fields: tuple[str, ...], *items: object) ->
     return kind(*items)
 
 
-_PLAIN_ARRAYS: dict[str, Callable[..., Any]] = {
-    "array": _array,
-    "scalar": lambda *parts: _array(*parts)[()],
-    "matrix": lambda *parts: _array(*parts).view(np.matrix),
-}
 _OF_A_NAMED_CLASS: dict[str, Callable[..., Any]] = {"namedtuple": _namedtuple, "member": _member}
 _BUILDERS: dict[str, Callable[..., Any]] = {
     **{kind.__name__: build for kind, (_, build) in RECIPES.items()},
     "object array": _object_array,
-    "dtype": _dtype,
+    "dtype": plain_dtype,
     "nan": _NANS.__getitem__,
     "Bunch": _bunch,
     "type": _TYPES.__getitem__,

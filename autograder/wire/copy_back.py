@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.wire.codec import References, Seen, comparable, encode_contents, still_holds
+from autograder.wire.arrays import still_holds
+from autograder.wire.codec import References, Seen, comparable, encode_contents
 
 
 class CannotRepeat(ValueError):
