@@ -10,7 +10,10 @@ from autograder.judge.snapshot import is_a
 from autograder.wire.codec import other_than_data
 
 # A test takes the current figure to clear it or to draw in it. Either way the answer starts afresh.
-_FOR_THE_LEARNER = {name: name for name in ("figure", "clf", "close", "show")} | {"gcf": "figure"}
+_FOR_THE_LEARNER = {name: name for name in ("figure", "clf", "cla", "close", "show")} | {
+    "gcf": "figure"
+}
+_OPENERS = ("subplots", "subplot_mosaic")
 
 
 def share_figure_commands(names: Namespace) -> None:
@@ -22,7 +25,13 @@ def share_figure_commands(names: Namespace) -> None:
         @functools.wraps(function)
         def in_both_processes(*args: Any, **kwargs: Any) -> Any:
             is_learners = any(is_a(one, Remote) for one in args)
-            if names.in_test and (is_learners or name != "close" or args in ((), ("all",))):
+            is_the_tests_own = name == "close" and not is_learners and args not in ((), ("all",))
+            caller = sys._getframe(1)
+            # `plt.grid` asks for the current figure, and means the answer's.
+            is_incidental = (
+                caller.f_globals is vars(pyplot) and caller.f_code.co_name not in _OPENERS
+            )
+            if names.in_test and not (is_the_tests_own or is_incidental):
                 options = {} if other_than_data(kwargs) else kwargs
                 names.session.use_pyplot(
                     _FOR_THE_LEARNER[name], args if name == "close" else (), options

@@ -17,9 +17,9 @@ from autograder.judge.remote import Remote
 from autograder.judge.results import Verdict
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
+from autograder.notebooks.names import words
 from autograder.notebooks.plan import Step, Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
-from autograder.sandbox.scratch import GIVEN_AT
 from autograder.wire.codec import other_than_data
 from autograder.wire.streams import GLOBALS, state_of
 
@@ -29,29 +29,63 @@ def digest_of(names: Namespace, name: str) -> bytes:
     return reader.footprint(names, [name], is_seeded=False)
 
 
-class Provided:
-    """`mentioned` are the words of the learner's code. `entropy` seeds what is given no seed."""
+def _file_times() -> set[tuple[str, int]]:
+    return {(path.name, path.stat().st_mtime_ns) for path in Path().iterdir() if path.is_file()}
 
-    def __init__(self, names: Namespace, mentioned: set[str], entropy: random.Random) -> None:
-        self._names, self._mentioned, self._entropy = names, mentioned, entropy
-        self._may_differ = False  # the last cell's results, by draws that were made apart
-        self._has_differed = False  # any cell's, which later ones may get from a file or a class
-        self._made: set[str] = set()  # or changed, by the last cell
-        self._learner_changed: set[str] = set()  # of that cell's inputs
-        self._unlike: set[str] = set()  # drawn apart, and not handed over
+
+def _is_scalar(value: object) -> bool:
+    return value is None or isinstance(value, str | int | float)
+
+
+class Provided:
+    """`own_code` is the learner's. `entropy` seeds what is given no seed."""
+
+    def __init__(self, names: Namespace, own_code: str, entropy: random.Random) -> None:
+        self._names, self._own_code, self._entropy = names, own_code, entropy
+        self._mentioned = words(own_code)
+        # Of the last cell:
+        self._may_differ = False  # its results, by draws that were made apart
+        self._made: set[str] = set()  # or changed
+        self._learner_changed: set[str] = set()  # among its inputs
+        self._aliases: dict[str, set[str]] = {}  # of each input, which the learner has too
+        # Of all so far:
+        self._has_differed = False  # later cells may get those draws from a file or a class
         self._from_changed_data: set[str] = set()  # so the learner's copy was left alone
         self._overwritten: set[str] = set()  # though it came from data that they had changed
         self._drawn_files: set[str] = set()  # of which the learner has another
         self._objects: set[str] = set()  # not data, so the two cannot be compared
         self._stand_ins: set[str] = set()  # objects that the learner can only call
-        self._apart: set[str] = set()  # objects that may differ, and cannot be handed over
+        self._apart: set[str] = set()  # may differ, and cannot be handed over
 
-    def compare_inputs(self, names: Set[str]) -> None:
-        suspects = names - self._unlike
-        values = {name: self._names[name] for name in suspects & self._names.keys()}
-        data = {name for name, one in values.items() if not (state_of(one) or other_than_data(one))}
-        self._learner_changed = self.changed_by_learner(data | (suspects & self._objects))
-        self._from_changed_data |= self._learner_changed
+    def compare_inputs(self, step: Step, has_answered: bool) -> None:
+        """Before the learner's process runs the cell."""
+        inputs = step.inputs & self._names.keys() - self._apart
+        self._aliases = {name: self._other_names_of(name) for name in inputs}
+        suspects = filter(self._can_be_changed, inputs.union(*self._aliases.values()))
+        changed = self.changed_by_learner(set(suspects)) if has_answered else set()
+        self._aliases = {name: others - changed for name, others in self._aliases.items()}
+        self._learner_changed = changed & inputs
+        self._from_changed_data |= changed
+
+    def _can_be_changed(self, name: str) -> bool:
+        if _is_scalar(value := self._names[name]):
+            is_own_folder = type(value) is str and os.getcwd() in value
+            return not is_own_folder and name in self._mentioned | self._from_changed_data
+        return name in self._objects or not (state_of(value) or other_than_data(value))
+
+    def _other_names_of(self, name: str) -> set[str]:
+        """With its views, which a change in place also reaches. A test's own may be secret."""
+        value = self._names[name]
+        return {
+            other
+            for other, one in self._names.items()
+            if other not in self._names.bound_by_tests
+            and not _is_scalar(one)
+            and (
+                one is value
+                or (type(one) is type(value) is np.ndarray and np.may_share_memory(one, value))
+            )
+        }
 
     @contextlib.contextmanager
     def being_made(self, step: Step, streams: SharedStreams) -> Iterator[None]:
@@ -59,46 +93,40 @@ class Provided:
             unshared = GLOBALS.keys() - streams.generators.keys()
             return {"": self._entropy.getstate()} | {n: state_of(GLOBALS[n]) for n in unshared}
 
-        before = states()
+        before, files = states(), _file_times()
         digests = {name: digest_of(self._names, name) for name in step.handled & self._names.keys()}
         yield
         drew = any(now != before.get(name) for name, now in states().items())
-        self._may_differ = drew or streams.have_parted or bool(step.inputs & self._unlike)
+        self._may_differ = drew or streams.have_parted or bool(step.inputs & self._apart)
         self._made = set(step.made)
-        self._has_differed |= self._may_differ
-        if self._has_differed or self._learner_changed:
+        if self._may_differ or self._has_differed or self._learner_changed:
             for name, digest in digests.items():
                 if digest == UNKNOWN or digest != digest_of(self._names, name):
-                    self._made |= self._with_aliases(name)
+                    self._made |= self._aliases.get(name, set()) | {name}
         if self._may_differ:
+            # A cell such as `print(df.sample(3))` leaves nothing behind.
+            made_a_generator = self._entropy.getstate() != before[""]
+            self._has_differed |= bool(
+                self._made or step.capturing or step.has_effect or made_a_generator
+            )
             self._apart |= step.capturing | step.released
-            self._drawn_files |= {
-                p.stem for p in Path().iterdir() if p.stat().st_mtime != GIVEN_AT and p.is_file()
-            }
-
-    def _with_aliases(self, name: str) -> set[str]:
-        """A change in place reaches its other names, and its views."""
-        value = self._names[name]
-        return {
-            other
-            for other, one in self._names.items()
-            if one is value
-            or (type(one) is type(value) is np.ndarray and np.may_share_memory(one, value))
-        }
+            self._drawn_files |= {name for name, _ in _file_times() - files}
 
     def to_offer(self, step: Step, edited: bool) -> set[str]:
         """What the learner should take in place of their own results of the cell."""
         offered = self._worth_offering(step)
-        self._unlike = (self._unlike - step.made) | self._apart
         self._overwritten -= step.made
         if edited:
-            self._unlike |= self._made if self._may_differ else set()
-        elif self._learner_changed and self._may_differ:
+            self._apart |= self._made if self._may_differ else set()
+            return set()
+        # Another seed or size does no harm once the data is replaced, but a new column would go.
+        are_settings = all(_is_scalar(self._names.get(name)) for name in self._learner_changed)
+        if self._learner_changed and (self._may_differ or are_settings):
             self._overwritten |= offered
         elif self._learner_changed:
             self._from_changed_data |= self._made
             return {name for name in offered if state_of(self._names[name])}
-        return set() if edited else offered
+        return offered
 
     def _worth_offering(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
@@ -109,11 +137,11 @@ class Provided:
             self._stand_ins.discard(name)
             self._apart.discard(name)
             can_stand_in = all(callable(one) and not isinstance(one, type) for one in objects)
-            if not objects or (self._may_differ and can_stand_in):
+            if not objects or (self._has_differed and can_stand_in):
                 offered.add(name)
                 if any(type(one) is not FunctionType for one in objects):
                     self._stand_ins.add(name)
-            elif self._may_differ and not all(isinstance(one, type) for one in objects):
+            elif self._has_differed and not all(isinstance(one, type) for one in objects):
                 self._apart.add(name)
         return offered
 
@@ -129,10 +157,11 @@ class Provided:
             return (
                 f"the provided `{min(names)}` is made of unseeded draws, so it can only be called"
             )
-        if self._overwritten and failure.error != "NotImplementedError":
-            name = min(self._overwritten)
-            return f"the provided `{name}` is drawn unseeded, so it lacks the learner's changes"
-        if names := self._drawn_files & self._mentioned:
+        if failure.error == "NotImplementedError":
+            return ""
+        if self._overwritten:
+            return f"the provided `{min(self._overwritten)}` lacks the learner's changes"
+        if names := {name for name in self._drawn_files if name in self._own_code}:
             return f"the provided file `{min(names)}` is drawn unseeded, and differs for the test"
         if failure.unanswered:
             return ""

@@ -1,6 +1,7 @@
 """One pass through a notebook, with a fresh learner process and fresh names in the judge."""
 
 import contextlib
+import copy
 import os
 import socket
 import sys
@@ -25,7 +26,9 @@ from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Code, Step, Test
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
+from autograder.wire.codec import other_than_data
 from autograder.wire.messages import Reply, Verb
+from autograder.wire.streams import state_of
 
 _SEED = 2
 _CHANGED = "the learner changed the provided `{}`, which the test checks"
@@ -55,6 +58,7 @@ class Sitting:
         )
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
+        self._offered: set[str] = set()
         self._restarts = 0
         self._drawn_early: set[str] = set()
         self._unrepeated: set[str] = set()  # variables whose changes a restart has lost
@@ -69,7 +73,7 @@ class Sitting:
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
-        self._provided = Provided(self._names, self._mentioned, make_repeatable(_SEED))
+        self._provided = Provided(self._names, own_code, make_repeatable(_SEED))
         self.streams = SharedStreams()
         self._names.session = self._session_with(link)
         share_figure_commands(self._names)
@@ -123,9 +127,7 @@ class Sitting:
     def prepare(self, step: Step) -> None:
         """Before the learner's process runs a provided cell."""
         has_answered = any(self._case.script.entries[index].by_learner for index in self.runs)
-        self._provided.compare_inputs(
-            step.inputs if has_answered and not self._exhausted() else set()
-        )
+        self._provided.compare_inputs(step, has_answered and not self._exhausted())
 
     def follow(self, step: Step, edited: bool) -> None:
         """The judge's part of a cell that is not a test. Raises what that raises."""
@@ -217,8 +219,14 @@ class Sitting:
     def _offer(self, names: set[str]) -> None:
         for name in sorted(names & self._names.keys()):
             if not self._exhausted():
-                value = self._names[name]
-                self._do_and_record(lambda n=name, v=value: self._session.bind(n, v))  # type: ignore[misc]
+                self._do_and_record(self._binding(name, self._names[name]))
+
+    def _binding(self, name: str, value: object) -> Callable[[], object]:
+        """A replay needs the value as it is now, since later cells may change it in place."""
+        as_it_is = value if state_of(value) or other_than_data(value) else copy.deepcopy(value)
+        values = iter([value])
+        self._offered.add(name)
+        return lambda: self._session.bind(name, next(values, as_it_is))
 
     def _do_and_record(self, action: Callable[[], object]) -> None:
         # These are courtesies. If one cannot be done, the tests that need it will say so.
@@ -258,3 +266,10 @@ class Sitting:
             except Exception, Unsupported, LimitPassed:
                 continue
         self.streams.generators, self.streams.agreed = shared, {}
+        # A test's changes are repeated from the judge's own objects.
+        for name in sorted(self._offered & self._names.keys() - shared.keys()):
+            with contextlib.suppress(Exception, Unsupported, LearnerLost, LimitPassed):
+                if name not in self._names.bound_by_tests and self._session.holds(
+                    name, self._names[name]
+                ):
+                    self._session.bind(name, self._names[name])

@@ -44,6 +44,7 @@ class Step(Struct):
     handled: set[str] = set()  # other data that it uses, and so may change
     inputs: set[str] = set()  # earlier data that it reads
     capturing: set[str] = set()  # its definitions that hold data
+    has_effect: bool = False  # outside the variables
     is_needed: bool = True  # a test reads what it binds, so it must not fail
     read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator
     after_an_answer: set[str] = set()  # what `provided` binds below a statement that it leaves out

@@ -53,7 +53,6 @@ class _Planner:
         self.judge_statements: dict[int, list[Statement]] = {}
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.inputs: dict[int, set[str]] = {}
-        self.with_effects: set[int] = set()
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
         self.trusted_nodes: list[ast.stmt] = []
@@ -121,7 +120,7 @@ class _Planner:
         earlier = used & self.provided_data - self.steps[-1].claimed
         self.inputs.setdefault(position, set()).update(earlier)
         if has_effect(statement, owners.definitions(used), owners.imported):
-            self.with_effects.add(position)
+            self.steps[-1].has_effect = True
         self.owners.give_judge(statement)
         self.steps[-1].released -= statement.binds
         self.steps[-1].claimed |= statement.binds
@@ -219,7 +218,7 @@ class _Planner:
             step.is_needed = any(s.binds & required for s in own)
             required |= reads if writes & required and step.is_needed else set()
             # Any call may change its arguments, as `shuffle(xs)` and `rows.pop()` do.
-            if writes & needed or (needed and (used & linked or position in self.with_effects)):
+            if writes & needed or (needed and (used & linked or step.has_effect)):
                 needed |= reads
             else:
                 own = [s for s in own if s.is_import and (s.binds & needed or not s.binds)]
@@ -230,7 +229,7 @@ class _Planner:
                 step.shared = step.made & read_by_tests
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
                 step.handled = (used & linked | writes & used) - step.made - step.released
-                step.capturing = union(s.binds for s in own if captures_values(s))
+                step.capturing = union(s.binds for s in own if captures_values(s, own))
                 step.inputs = self.inputs.get(position, set())
 
     def finish(self) -> Plan:

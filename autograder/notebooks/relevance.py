@@ -32,8 +32,8 @@ def linked_data(cells: Iterable[list[Statement]], read_by_tests: Set[str]) -> se
     return linked
 
 
-def captures_values(statement: Statement) -> bool:
-    """A default argument or a class's attribute keeps what it was given when it was defined."""
+def captures_values(statement: Statement, cell: list[Statement]) -> bool:
+    """Whether a default argument or a class's attribute keeps something that its cell computes."""
     match statement.node:
         case ast.FunctionDef(args=args):
             values = [*args.defaults, *filter(None, args.kw_defaults)]
@@ -43,7 +43,12 @@ def captures_values(statement: Statement) -> bool:
             ]
         case _:
             return False
-    return any(isinstance(node, ast.Name) for value in values for node in ast.walk(value))
+    computed = union(s.binds for s in cell if s.reads_now and not s.is_definition)
+    return any(
+        isinstance(node, ast.Call) or (isinstance(node, ast.Name) and node.id in computed)
+        for value in values
+        for node in ast.walk(value)
+    )
 
 
 def has_effect(statement: Statement, called: list[Statement], imported: Set[str]) -> bool:
