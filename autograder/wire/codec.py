@@ -228,7 +228,7 @@ def _object_array(shape: tuple[int, ...], *items: object) -> Any:
 
 
 def _bunch(*pairs: tuple[object, object]) -> Any:
-    if any(type(key) is str and key.startswith("__") for key, _ in pairs):
+    if any(issubclass(type(key), str) and str(key).startswith("__") for key, _ in pairs):
         raise ValueError("NumPy would take `__array_interface__` for an address")
     bunch = sys.modules["sklearn.utils"].Bunch() if "sklearn.utils" in sys.modules else {}
     bunch.update(pairs)

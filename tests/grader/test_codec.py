@@ -50,6 +50,7 @@ def test_data_crosses_by_value_in_its_exact_type(value):
         ["array", "|O8", ["tuple", 1], b"\1" * 8, "C"],
         ["pandas.DataFrame", *[["pandas.RangeIndex", 0, 2, 1, None]] * 2, ["list"], ["dict"]],
         ["pandas.DataFrame", ["list"], ["list"], ["list"], ["dict"]],
+        ["Bunch", ["tuple", encode(np.str_("__array_interface__"), None), 1]],
         ["type", "type"],
         ["eval", "1"],
         ["number", "1"],
