@@ -17,7 +17,6 @@ from autograder.judge.remote import Remote
 from autograder.judge.results import Verdict
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
-from autograder.notebooks.names import words
 from autograder.notebooks.plan import Step, Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.codec import other_than_data
@@ -38,11 +37,13 @@ def _is_scalar(value: object) -> bool:
 
 
 class Provided:
-    """`own_code` is the learner's. `entropy` seeds what is given no seed."""
+    """`mentioned` are the words of the learner's `own_code`. `entropy` seeds the unseeded."""
 
-    def __init__(self, names: Namespace, own_code: str, entropy: random.Random) -> None:
+    def __init__(
+        self, names: Namespace, own_code: str, mentioned: set[str], entropy: random.Random
+    ) -> None:
         self._names, self._own_code, self._entropy = names, own_code, entropy
-        self._mentioned = words(own_code)
+        self._mentioned = mentioned
         # Of the last cell:
         self._may_differ = False  # its results, by draws that were made apart
         self._made: set[str] = set()  # or changed

@@ -73,7 +73,7 @@ class Sitting:
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
-        self._provided = Provided(self._names, own_code, make_repeatable(_SEED))
+        self._provided = Provided(self._names, own_code, self._mentioned, make_repeatable(_SEED))
         self.streams = SharedStreams()
         self._names.session = self._session_with(link)
         share_figure_commands(self._names)

@@ -52,7 +52,6 @@ class _Planner:
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
-        self.inputs: dict[int, set[str]] = {}
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
         self.trusted_nodes: list[ast.stmt] = []
@@ -117,8 +116,7 @@ class _Planner:
         self.judge_statements.setdefault(position, []).append(statement)
         used = set() if statement.is_definition else owners.with_callees(statement.reads)
         self.used.setdefault(position, set()).update(used - owners.imported)
-        earlier = used & self.provided_data - self.steps[-1].claimed
-        self.inputs.setdefault(position, set()).update(earlier)
+        self.steps[-1].inputs |= used & self.provided_data - self.steps[-1].claimed
         if has_effect(statement, owners.definitions(used), owners.imported):
             self.steps[-1].has_effect = True
         self.owners.give_judge(statement)
@@ -230,7 +228,6 @@ class _Planner:
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
                 step.handled = (used & linked | writes & used) - step.made - step.released
                 step.capturing = union(s.binds for s in own if captures_values(s, own))
-                step.inputs = self.inputs.get(position, set())
 
     def finish(self) -> Plan:
         self._note_what_outlives_each_test()

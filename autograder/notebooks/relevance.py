@@ -20,13 +20,12 @@ def linked_data(cells: Iterable[list[Statement]], read_by_tests: Set[str]) -> se
     Any of these may be another name for it, or a view of it.
     """
     found = [statement for cell in cells for statement in cell if not statement.is_import]
-    made = union(statement.binds for statement in found)
     data = union(statement.binds for statement in found if not statement.is_definition)
     # A function is a link only if it leads to data, or every cell that calls it would be linked.
     while leading := union(s.binds for s in found if s.reads & data) - data:
         data |= leading
     groups = [(statement.binds | statement.reads) & data for statement in found]
-    linked = set(read_by_tests & made & data)
+    linked = set(read_by_tests & data)
     while more := union(group for group in groups if group & linked) - linked:
         linked |= more
     return linked
