@@ -33,7 +33,8 @@ class Request:
 @dataclass(frozen=True)
 class Outcome:
     folder: GradingFolder
-    standings: list[Standing]
+    # Quoted, or the dataclass would import nbgrader before the warm process has been started.
+    standings: list["Standing"]  # noqa: UP037
     graded_now: int
     ignored: dict[str, str]
     notices: list[str]

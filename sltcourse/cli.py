@@ -7,9 +7,15 @@ import importlib.util
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from autograder.errors import Refusal
 from sltcourse import commands
+
+_UNUSED_BY_THE_GRADEBOOK = {
+    "nbgrader.auth": ["nbgrader.auth.jupyterhub"],
+    "nbgrader.utils": ["dateutil.parser", "nbformat.notebooknode", "setuptools.archive_util"],
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -49,3 +55,15 @@ def _import_faster() -> None:
     if "nbgrader" not in sys.modules and (spec := importlib.util.find_spec("nbgrader")):
         package = sys.modules["nbgrader"] = importlib.util.module_from_spec(spec)
         vars(package)["__version__"] = importlib.import_module("nbgrader._version").__version__
+        for name, unused in _UNUSED_BY_THE_GRADEBOOK.items():
+            _import_lazily(name, unused)
+
+
+def _import_lazily(name: str, its_imports: list[str]) -> None:
+    spec: Any = importlib.util.find_spec(name)
+    spec.loader = importlib.util.LazyLoader(spec.loader)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    vars(module)["__lazy_modules__"] = its_imports
+    spec.loader.exec_module(module)
+    package, _, attribute = name.rpartition(".")
+    setattr(sys.modules[package], attribute, module)

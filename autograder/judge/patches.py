@@ -22,7 +22,6 @@ import numpy as np
 
 from autograder.judge.exchange import Unsupported
 from autograder.judge.namespace import Namespace
-from autograder.judge.places import Places
 from autograder.judge.results import Case
 from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_private
 from autograder.notebooks.names import nested_code
@@ -48,9 +47,9 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
     watch, session, ask = _watches[0], names.session, names.session.ask
     watch.begin(names)
 
-    def require_unpatched(thorough: bool) -> None:
+    def require_unpatched() -> None:
         # A test may be run again, and would then find its own change already made.
-        if found := watch.found.get(test.grade_id) or watch.patch(thorough):
+        if found := watch.found.get(test.grade_id) or watch.patch():
             watch.found[test.grade_id] = found
             reason = f"the test {found}, which cannot reach the learner's process"
             session.trouble = Unsupported(reason)
@@ -58,14 +57,14 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
 
     def checked_ask(verb: Any, *arguments: Any) -> Any:
         if verb not in _RUNS_NO_LEARNER_CODE:
-            require_unpatched(watch.places.is_due())
+            require_unpatched()
         return ask(verb, *arguments)
 
     vars(session)["ask"] = checked_ask
     try:
         with watch.following_imports():
             yield
-        require_unpatched(thorough=True)  # in a notebook, it would stay for the later cells
+        require_unpatched()  # in a notebook, it would stay for the later cells
     finally:
         del vars(session)["ask"]
         if test.grade_id in watch.found:
@@ -88,23 +87,21 @@ class _Watch:
     def begin(self, names: Namespace) -> None:
         """Provided cells run in both processes, so what they changed is normal."""
         self._names, self._names_before = names, dict(names)
-        self.places = Places()  # when to look at every library
         self._settings = _settings()
         self._snapshot.update()
         for name, value in self._names_before.items():
             if is_a(value, type):
                 self._snapshot.hold(name, value)
 
-    def patch(self, thorough: bool) -> str:
+    def patch(self) -> str:
         """Completes "the test ...", if it has changed something."""
-        in_hand = None if thorough else (builtins, *dict.values(self._names))
-        for change in filter(self._is_patch, self._snapshot.changes(in_hand)):
+        for change in filter(self._is_patch, self._snapshot.changes()):
             return f"patches `{change.holder.label}.{change.name}`"
         for name in sorted(self._shared & (self._names_before.keys() | self._names.keys())):
             old, new = self._names_before.get(name, ABSENT), dict.get(self._names, name, ABSENT)
             if new is not old and (name in self._imported if new is ABSENT else _is_fake(new)):
                 return f"replaces `{name}`"
-        for name in self._fake_modules() if thorough else ():
+        for name in self._fake_modules():
             return f"replaces the module `{name}`"
         now = _settings()
         changed = [what for what in now if now[what] != self._settings[what]]
@@ -169,10 +166,7 @@ def _settings() -> dict[str, object]:
         "records warnings": vars(warnings).get("_showwarnmsg_impl"),
         "makes NumPy raise errors": [kind for kind, how in np.geterr().items() if how == "raise"],
         "traces calls or memory": (sys.gettrace(), sys.getprofile(), tracemalloc.is_tracing()),
-        _DECIMALS: (
-            decimal.getcontext().prec,
-            decimal.getcontext().rounding,
-        ),
+        _DECIMALS: (decimal.getcontext().prec, decimal.getcontext().rounding),
         "sets the recursion limit": sys.getrecursionlimit(),
         "hooks into imports": [finder for finder in sys.meta_path if _is_fake(finder)],
     }

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Set
 from types import FunctionType, LazyImportType, ModuleType
 from typing import Any, NamedTuple
 
+from autograder.judge.writes import Writes
+
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
@@ -56,17 +58,22 @@ class Change(NamedTuple):
 
 class Snapshot:
     def __init__(self) -> None:
-        self._holders: dict[int, Holder] = {}
+        self._holders: dict[int, Holder] = {}  # by the id of the owner
+        self._by_attributes: dict[int, Holder] = {}  # by the id of its dictionary
         self._modules: dict[str, object] = {}
+        self._writes = Writes()
 
-    def changes(self, owners: Iterable[object] | None = None) -> list[Change]:
-        """Looking at all takes milliseconds, and at a few owners microseconds."""
-        keys = list(self._holders) if owners is None else map(id, owners)
-        holders = filter(None, map(self._holders.get, keys))
-        return [Change(holder, name) for holder in holders for name in holder.changed()]
+    def changes(self) -> list[Change]:
+        found, written = [], self._writes.written
+        for key in sorted(written):
+            written.remove(key)  # first, since comparing can run code
+            if names := (holder := self._by_attributes[key]).changed():
+                written.add(key)
+                found += [Change(holder, name) for name in names]
+        return sorted(found, key=lambda change: change.holder.label)
 
     def new_modules(self) -> dict[str, Any]:
-        entries = sys.modules.copy().items()
+        entries = () if sys.modules == self._modules else sys.modules.copy().items()
         return {name: new for name, new in entries if new is not self._modules.get(name, ABSENT)}
 
     def update(self, changes_kept: Set[Change] = frozenset(), unseen: Iterable[str] = ()) -> None:
@@ -89,12 +96,18 @@ class Snapshot:
             # Not `vars`, which would wake an object that loads itself on first use.
             with contextlib.suppress(AttributeError, TypeError):
                 live = object.__getattribute__(owner, "__dict__")
-                self._holders[id(owner)] = Holder(label, owner, live)
+                self._add(Holder(label, owner, live))
         elif not owner.__flags__ & _IMMUTABLE_TYPE:
-            (behind_the_proxy,) = gc.get_referents(vars(owner))  # which compares faster
-            self._holders[id(owner)] = Holder(label, owner, behind_the_proxy)
+            (behind_the_proxy,) = gc.get_referents(vars(owner))
+            self._add(Holder(label, owner, behind_the_proxy))
             for base in owner.__mro__[1:]:
                 self.hold(f"{base.__module__}.{base.__name__}", base)
+
+    def _add(self, holder: Holder) -> None:
+        self._holders[id(holder.owner)] = holder
+        if is_a(holder.live, dict):  # or it is a view of another's, and cannot be written to
+            self._by_attributes.setdefault(id(holder.live), holder)
+            self._writes.watch(holder.live)
 
 
 def is_a(value: object, kind: Any) -> bool:

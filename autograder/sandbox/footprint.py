@@ -129,7 +129,7 @@ class _Walker(pickle.Pickler):
         if kind is FunctionType:
             return self._function_parts(value)
         if issubclass(kind, type):
-            return None if self._is_a_librarys(value) else (value.__bases__, _attributes(value))
+            return None if self._is_a_librarys(value) else (value.__bases__, self._members(value))
         if issubclass(kind, ModuleType):
             return _attributes(value) if self._is_own(vars(value)) else value.__name__
         if kind is CellType:
@@ -150,11 +150,17 @@ class _Walker(pickle.Pickler):
             self._require_no_hooks(kind)
         return "global" if any(value is one for one in _GLOBAL_GENERATORS) else None
 
+    def _members(self, kind: type) -> dict[str, object]:
+        members = _attributes(kind)
+        if self._reader.stand_ins:  # most methods hold nothing, and each would cost a visit
+            members |= {name: id(one) for name, one in members.items() if _holds_nothing(one)}
+        return members
+
     def _function_parts(self, function: FunctionType) -> object:
         is_own = self._is_own(function.__globals__)
         if not is_own and self._is_a_librarys(function):
             return None
-        kept = function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function)
+        kept = _kept_by(function)
         if self._reader.stand_ins:
             return id(function), kept
         codes = [function.__code__, *nested_code(function.__code__)]
@@ -187,6 +193,14 @@ def _values(scope: dict[str, Any], names: Iterable[str]) -> dict[str, object]:
 
 def _attributes(owner: object) -> dict[str, object]:
     return {name: value for name, value in vars(owner).items() if name not in _BOOKKEEPING}
+
+
+def _holds_nothing(member: object) -> bool:
+    return type(member) is FunctionType and not any(_kept_by(member))
+
+
+def _kept_by(function: FunctionType) -> tuple[object, ...]:
+    return function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function)
 
 
 def _instructions(code: CodeType) -> str:

@@ -1,12 +1,12 @@
 """Opens nbgrader's gradebook, and adds our tables to it."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
 from nbgrader.api import Gradebook
-lazy from alembic.script import ScriptDirectory
-lazy from nbgrader.dbutil import ALEMBIC_DIR
+from nbgrader.dbutil import ALEMBIC_DIR
 
 from autograder.errors import Refusal
 
@@ -89,12 +89,20 @@ def open_gradebook(path: Path) -> Any:
     return gradebook
 
 
+def latest_revision() -> str:
+    """Of nbgrader's migrations. Importing Alembic to ask takes longer than grading a notebook."""
+    scripts = "".join(path.read_text("utf-8") for path in Path(ALEMBIC_DIR).glob("versions/*.py"))
+    found = re.findall(r"^(down_)?revision = '(\w+)'", scripts, re.MULTILINE)
+    [head] = {name for _, name in found} - {name for is_earlier, name in found if is_earlier}
+    return str(head)
+
+
 def _stamp_if_new(url: sql.URL) -> None:
     """nbgrader would run `alembic` from PATH for this, where it may not be."""
     engine = sql.create_engine(url)
     with engine.begin() as connection:
         if not sql.inspect(connection).get_table_names():
-            head = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+            head = latest_revision()
             connection.exec_driver_sql(
                 f"CREATE TABLE alembic_version AS SELECT CAST('{head}' AS TEXT) AS version_num"
             )

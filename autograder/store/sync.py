@@ -6,9 +6,9 @@ from typing import Any
 
 import sqlalchemy as sql
 from msgspec.msgpack import decode
-from nbformat import from_dict
 from nbgrader import api
 from nbgrader.utils import compute_checksum
+from traitlets.utils.bunch import Bunch
 
 from autograder.notebooks.master import Assignment, MasterCell, MasterNotebook, Role
 from autograder.reports.autograded import KERNELSPEC, nbgrader_cell
@@ -100,10 +100,15 @@ def _sync_cells(
                     cell_type=_cell_type(cell),
                     locked=not cell.is_answer,
                     source=source,
-                    checksum=compute_checksum(from_dict(nbgrader_cell(cell, source))),
+                    checksum=_checksum(nbgrader_cell(cell, source)),
                     notebook=notebook,
                 )
             )
+
+
+def _checksum(cell: dict[str, Any]) -> str:
+    # nbformat's own class would bring in its validator, which is slow to import.
+    return str(compute_checksum(Bunch(cell, metadata=Bunch(cell["metadata"]))))
 
 
 def _kinds(cell: MasterCell) -> list[Any]:

@@ -51,6 +51,9 @@ REFUSED = {
     "with without(Table, 'total'): f(1)": "patches `Table.total`",
     "for m in (math, np):\n    with without(m, 'sqrt'): f(1)": "patches `math.sqrt`",
     "for n in range(99):\n    with without(np, 'sum') if n == 70 else io.StringIO(): f(1)": "patches `numpy.sum`",
+    "for n in range(99):\n    with p('numpy.linalg.inv') if n == 70 else io.StringIO(): f(1)": "patches `numpy.linalg.inv`",
+    # Python rewrites an assignment that has run often into a faster one.
+    "def put(x): stats.norm.generic_moment = x\nkept = stats.norm.generic_moment\nfor n in range(999): put(kept)\nf(1); put(None); f(1); put(kept)": "patches `scipy.stats.norm.generic_moment`",
     HIDDEN.format("import colorsys as c\nc.rgb_to_hsv = None\nf(1)"): "patches `colorsys.rgb_to_hsv`",
     HIDDEN.format("with p('wave.open'): f(1)"): "patches `wave.open`",
     HIDDEN.format("np.sign = None\nimport netrc\nf(1)"): "patches `numpy.sign`",
