@@ -105,12 +105,12 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
             # Once the master reuses a name, what it holds answers another question.
             retry([a for a in waiting if a.test.learner_names & step.released], index)
         is_cell = entry.is_code and not (step and step.test)
-        if step and step.provided:
-            sitting.prepare(step)
+        if step and step.provided and entry.position is not None:
+            sitting.prepare(step, index, entry.position)
         if is_cell:
             sitting.run_entry(index)
         if step and entry.position is not None:
-            _follow(sitting, step, entry.position, case)
+            _follow(sitting, step, index, entry.position, case)
         if is_cell:
             sitting.catch_up()
         if step and step.test and index <= last:
@@ -127,9 +127,9 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
     return attempts
 
 
-def _follow(sitting: Sitting, step: Step, position: int, case: Case) -> None:
+def _follow(sitting: Sitting, step: Step, index: int, position: int, case: Case) -> None:
     try:
-        sitting.follow(step, edited=position in case.script.edited)
+        sitting.follow(step, index, edited=position in case.script.edited)
     except (Exception, SystemExit) as error:
         # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
         if case.needs is None and step.is_needed:

@@ -28,6 +28,8 @@ def doubt_on_arguments(failure: Verdict, test: Test, names: Namespace, script: S
         return f"the test hands the answer a {name}, which arrives as its plain base type"
     if session.lent_objects and failure.error in ("AttributeError", "TypeError"):
         return f"the test hands the answer a {min(session.lent_objects)}, which can only be called"
+    if session.uses_figure and ("plt." in script.own_code or "pyplot" in script.own_code):
+        return "the test uses the current figure, which is not the answer's"
     lent = {name for name in test.reads if session.has_lent(dict.get(names, name))}
     lent = {name for name in lent if type(names[name]) is FunctionType}
     for entry in script.entries:

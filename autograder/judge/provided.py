@@ -29,7 +29,7 @@ def digest_of(names: Namespace, name: str) -> bytes:
 
 
 def _file_times() -> set[tuple[str, int]]:
-    return {(path.name, path.stat().st_mtime_ns) for path in Path().iterdir() if path.is_file()}
+    return {(path.name, path.stat().st_mtime_ns) for path in Path().rglob("*") if path.is_file()}
 
 
 def _is_scalar(value: object) -> bool:
@@ -45,8 +45,9 @@ class Provided:
         self._names, self._own_code, self._entropy = names, own_code, entropy
         self._mentioned = mentioned
         # Of the last cell:
-        self._may_differ = False  # its results, by draws that were made apart
+        self._may_differ = False  # its results, by draws that were made apart or by a setting
         self._made: set[str] = set()  # or changed
+        self._reached: set[str] = set()  # views of that, which the learner may have as copies
         self._learner_changed: set[str] = set()  # among its inputs
         self._aliases: dict[str, set[str]] = {}  # of each input, which the learner has too
         # Of all so far:
@@ -62,8 +63,9 @@ class Provided:
         """Before the learner's process runs the cell."""
         inputs = step.inputs & self._names.keys() - self._apart
         self._aliases = {name: self._other_names_of(name) for name in inputs}
-        suspects = filter(self._can_be_changed, inputs.union(*self._aliases.values()))
-        changed = self.changed_by_learner(set(suspects)) if has_answered else set()
+        suspects = {*filter(self._can_be_changed, inputs.union(*self._aliases.values()))}
+        suspects |= inputs & step.settable
+        changed = self.changed_by_learner(suspects) if has_answered else set()
         self._aliases = {name: others - changed for name, others in self._aliases.items()}
         self._learner_changed = changed & inputs
         self._from_changed_data |= changed
@@ -98,12 +100,17 @@ class Provided:
         digests = {name: digest_of(self._names, name) for name in step.handled & self._names.keys()}
         yield
         drew = any(now != before.get(name) for name, now in states().items())
-        self._may_differ = drew or streams.have_parted or bool(step.inputs & self._apart)
+        # Another seed or size does no harm once the data is replaced, but a new column would go.
+        kinds = {_is_scalar(self._names.get(name)) for name in self._learner_changed}
+        self._may_differ = (
+            drew or streams.have_parted or bool(step.inputs & self._apart) or kinds == {True}
+        )
         self._made = set(step.made)
-        if self._may_differ or self._has_differed or self._learner_changed:
-            for name, digest in digests.items():
-                if digest == UNKNOWN or digest != digest_of(self._names, name):
-                    self._made |= self._aliases.get(name, set()) | {name}
+        self._reached = set()
+        for name, digest in digests.items():
+            if digest == UNKNOWN or digest != digest_of(self._names, name):
+                self._made |= self._aliases.get(name, set()) | {name}
+                self._reached |= self._aliases.get(name, set()) - {name}
         if self._may_differ:
             # A cell such as `print(df.sample(3))` leaves nothing behind.
             made_a_generator = self._entropy.getstate() != before[""]
@@ -120,9 +127,7 @@ class Provided:
         if edited:
             self._apart |= self._made if self._may_differ else set()
             return set()
-        # Another seed or size does no harm once the data is replaced, but a new column would go.
-        are_settings = all(_is_scalar(self._names.get(name)) for name in self._learner_changed)
-        if self._learner_changed and (self._may_differ or are_settings):
+        if self._learner_changed and self._may_differ:
             self._overwritten |= offered
         elif self._learner_changed:
             self._from_changed_data |= self._made
@@ -132,7 +137,9 @@ class Provided:
     def _worth_offering(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
-        for name in (self._made if self._has_differed else step.shared) & self._names.keys():
+        for name in (
+            self._made if self._has_differed else step.shared | self._reached
+        ) & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
             self._stand_ins.discard(name)

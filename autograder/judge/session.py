@@ -79,6 +79,7 @@ class Session(Exchange):
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble = None
+        self.uses_figure = False  # in a way that is not repeated for the learner
         self.flattened: set[type] = set()  # subclasses, among the arguments
         self.lent_objects = self._references.lent_objects = set[str]()
         self.attributes_read: set[str] = set()

@@ -28,9 +28,10 @@ from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.codec import other_than_data
 from autograder.wire.messages import Reply, Verb
-from autograder.wire.streams import state_of
+from autograder.wire.streams import GLOBALS, drawing_alike, state_of
 
 _SEED = 2
+_FIRST_CELLS_SEED = 1_000
 _CHANGED = "the learner changed the provided `{}`, which the test checks"
 
 
@@ -58,6 +59,7 @@ class Sitting:
         )
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
+        self._cell_seeds: dict[int, dict[str, int]] = {}  # by entry, for `drawing_alike`
         self._offered: set[str] = set()
         self._restarts = 0
         self._drawn_early: set[str] = set()
@@ -97,11 +99,11 @@ class Sitting:
         if not source.strip() or index in self.fatal_entries or self._exhausted():
             return
         self._session.begin_step()
-        states = self.streams.states()
+        states, seeds = self.streams.states(), self._cell_seeds.get(index, {})
         try:
             quiet = self._quiet or self._output_room <= 0
             code = self._case.compiled.get(index, b"")
-            reply = self._session.ask("run", index, source, quiet, code)
+            reply = self._session.ask("run", index, source, quiet, code, seeds)
         except (LearnerLost, Unsupported) as trouble:
             self.fatal_entries.add(index)
             self.runs[index] = CellRun(error="Stopped", message=str(trouble))
@@ -110,7 +112,7 @@ class Sitting:
             return
         if states:
             self._history.append(lambda: self._session.link.ask("report", streams=states))
-        self._history.append(lambda: self._session.ask("run", index, source, True))
+        self._history.append(lambda: self._session.ask("run", index, source, True, b"", seeds))
         run = self.runs[index] = CellRun()
         for output in reply.outputs[:200]:
             self._output_room -= len(output.text) + len(output.png)
@@ -124,17 +126,25 @@ class Sitting:
             if run.error in verdicts.SANDBOX_ERRORS:
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
 
-    def prepare(self, step: Step) -> None:
+    def prepare(self, step: Step, index: int, position: int) -> None:
         """Before the learner's process runs a provided cell."""
-        has_answered = any(self._case.script.entries[index].by_learner for index in self.runs)
+        has_answered = any(self._case.script.entries[ran].by_learner for ran in self.runs)
         self._provided.compare_inputs(step, has_answered and not self._exhausted())
+        # A test may count on a stream that an answer has seeded, and on how far it has moved.
+        is_theirs = self.streams.have_parted or (has_answered and self._case.plan.answers_seed)
+        if step.is_whole and not (is_theirs or position in self._case.script.edited):
+            unshared = GLOBALS.keys() - self.streams.generators.keys()
+            self._cell_seeds[index] = dict.fromkeys(unshared, _FIRST_CELLS_SEED + position)
 
-    def follow(self, step: Step, edited: bool) -> None:
+    def follow(self, step: Step, index: int, edited: bool) -> None:
         """The judge's part of a cell that is not a test. Raises what that raises."""
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
             before = self.streams.states()
-            with self._provided.being_made(step, self.streams):
+            with (
+                self._provided.being_made(step, self.streams),
+                drawing_alike(self._cell_seeds.get(index, {}), self.streams.generators),
+            ):
                 evaluate(step.provided, self._names)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
@@ -226,6 +236,7 @@ class Sitting:
         as_it_is = value if state_of(value) or other_than_data(value) else copy.deepcopy(value)
         values = iter([value])
         self._offered.add(name)
+        self._names.bound_by_tests.discard(name)
         return lambda: self._session.bind(name, next(values, as_it_is))
 
     def _do_and_record(self, action: Callable[[], object]) -> None:

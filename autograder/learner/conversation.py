@@ -32,8 +32,8 @@ class Conversation:
         self._channel, self._shell = channel, shell
         self._limits, self._answerer = chosen, answerer
         self._streams: list[str] = []
-        self._seeds: dict[str, int | None] = {}
-        after_each_seeding(self._seeds.__setitem__)
+        self.seeds: dict[str, int | None] = {}
+        after_each_seeding(self.seeds.__setitem__)
         self._heard = io.StringIO()  # by a test that listens
         self._step = -1
         self._deadline = 0.0
@@ -69,14 +69,14 @@ class Conversation:
             if state:
                 set_state(self.generator(name), state)
         if request.verb in ("run", "call", "resume"):
-            self._seeds.clear()
+            self.seeds.clear()
         return request
 
     def _send(self, reply: Reply) -> None:
         for name in self._streams:
             if state := state_of(self.generator(name)):
                 reply.streams[name] = state
-        reply.seeds = self._seeds
+        reply.seeds = self.seeds
         if self._heard.tell():
             reply.printed = encodable(self._heard.getvalue())
             self._heard.truncate(self._heard.seek(0))

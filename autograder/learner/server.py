@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import sys
+from collections.abc import Mapping
 from types import LazyImportType
 from typing import Any
 
@@ -21,6 +22,7 @@ from autograder.wire.copy_back import changed_contents, contents_of, copy_back
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
+from autograder.wire.streams import drawing_alike
 
 _FEW_PARTS = 32
 _DESCRIBERS: dict[str, Any] = {"repr": repr, "str": str, "format": format}
@@ -70,11 +72,20 @@ class Server:
         if self._tracks:
             reply.origins |= self._origins.of_those_held(crossed)
 
-    def _run(self, reply: Reply, entry: int, source: str, quiet: bool, code: bytes = b"") -> None:
+    def _run(
+        self,
+        reply: Reply,
+        entry: int,
+        source: str,
+        quiet: bool,
+        code: bytes = b"",
+        seeds: Mapping[str, int] = frozendict(),
+    ) -> None:
         self._variables.before_a_cell()
         self._shell.outputs.keep = not quiet
         try:
-            self._shell.execute(source, entry, code)
+            with drawing_alike(seeds, self.conversation.seeds):
+                self._shell.execute(source, entry, code)
         finally:
             self._shell.show_figures()
 

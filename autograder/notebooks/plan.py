@@ -43,7 +43,9 @@ class Step(Struct):
     made: set[str] = set()  # the data that `provided` binds
     handled: set[str] = set()  # other data that it uses, and so may change
     inputs: set[str] = set()  # earlier data that it reads
+    settable: set[str] = set()  # those of them that a provided function can rebind
     capturing: set[str] = set()  # its definitions that hold data
+    is_whole: bool = False  # `provided` is all of the cell that the learner runs
     has_effect: bool = False  # outside the variables
     is_needed: bool = True  # a test reads what it binds, so it must not fail
     read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator
@@ -56,6 +58,7 @@ class Plan(Struct):
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
     imported: set[str]
     attributes: set[str]  # that its tests and provided cells spell out
+    answers_seed: bool  # the reference solution seeds a global generator
     fixed_texts: set[str]
     assert_messages: set[str]
     modules: list[str]

@@ -51,6 +51,8 @@ class _Planner:
         self.editable_origin: dict[str, int] = {}
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
+        self.given: dict[int, list[Statement]] = {}  # all of each provided cell
+        self.answers_seed = False
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
@@ -69,8 +71,11 @@ class _Planner:
             self._add_test(cell, whole, visible)
         elif cell.is_answer:
             self._add_answer(whole, visible)
+            self.answers_seed |= "random.seed" in source
         else:
             self._add_provided(whole, editable=cell.role is Role.OPEN)
+            if cell.released == source:
+                self.given[len(self.steps) - 1] = whole
         self.inherited[len(self.steps) - 1] = read_before_bound(whole, self.owners.with_callees)
 
     def _add_answer(self, whole: list[Statement], visible: list[Statement]) -> None:
@@ -204,6 +209,8 @@ class _Planner:
         """Backwards, so that the judge runs only those that some test may depend on."""
         read_by_tests, imported = union(self.test_reads.values()), self.owners.imported
         linked = linked_data(self.judge_statements.values(), read_by_tests)
+        given = [statement for cell in self.given.values() for statement in cell]
+        settable = union(rebound_when_called(s) for s in given if s.is_definition)
         needed: set[str] = set()
         required: set[str] = set()  # without counting the cells that only might matter
         for position, step in reversed(list(enumerate(self.steps))):
@@ -227,6 +234,8 @@ class _Planner:
                 step.shared = step.made & read_by_tests
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
                 step.handled = (used & linked | writes & used) - step.made - step.released
+                step.is_whole = own == self.given.get(position)
+                step.settable = step.inputs & settable
                 step.capturing = union(s.binds for s in own if captures_values(s, own))
 
     def finish(self) -> Plan:
@@ -238,6 +247,7 @@ class _Planner:
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
             imported=self.owners.imported,
             attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
+            answers_seed=self.answers_seed,
             fixed_texts=_texts(nodes),
             assert_messages=_texts(node.msg for node in nodes if isinstance(node, ast.Assert)),
             modules=sorted({name for node in self.public_nodes for name in imported_modules(node)}),

@@ -7,6 +7,7 @@ constructors in this package, so a tree from the learner can describe data and n
 import collections
 import contextlib
 import enum
+import itertools
 import math
 import sys
 from collections.abc import Callable, Iterable
@@ -154,7 +155,7 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
 
         values = [decode(part, references, None, depth + 1) for part in parts]
         columns = [one for one in values if type(one) is np.ndarray and one.dtype == object]
-        _note_methods(references, (item for column in columns for item in column.flat))
+        _note_methods(references, itertools.chain(values, *(column.flat for column in columns)))
         return frames.BUILDERS[name](*values)
     values = [decode(part, references, seen, depth + 1) for part in parts]
     if name in ("namedtuple", "Bunch"):

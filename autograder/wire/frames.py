@@ -8,6 +8,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks
 
+# pandas serves labels as attributes, and NumPy would take these for an address in this process.
+for _table in (pd.Series, pd.DataFrame):
+    _table._internal_names_set |= {"__array_interface__", "__array_struct__"}
+
 
 def describe(value: Any) -> tuple[str, Any] | None:
     # By type, since `isinstance` would ask a remote object for its class.
@@ -91,6 +95,7 @@ def _timestamp(instant: Any, zone: str | None) -> Any:
     return pd.Timestamp(instant, tz="UTC").tz_convert(zone) if zone else pd.Timestamp(instant)
 
 
+# Each names its parts, since a further one could switch off a check.
 BUILDERS: dict[str, Callable[..., Any]] = {
     "pandas.missing": lambda is_na: pd.NA if is_na else pd.NaT,
     "pandas.DataFrame": _frame,
@@ -100,11 +105,13 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     ),
     "pandas.MultiIndex": lambda levels, codes, names: pd.MultiIndex(levels, codes, names=names),
     "pandas.Index": _index,
-    "pandas.Categorical": pd.Categorical.from_codes,
+    "pandas.Categorical": lambda codes, categories, ordered: pd.Categorical.from_codes(
+        codes, categories, ordered
+    ),
     "pandas.array": lambda dtype, *items: pd.array(list(items), dtype=dtype),
     "pandas.dtype": pd.api.types.pandas_dtype,
     "pandas.Timestamp": _timestamp,
-    "pandas.Timedelta": pd.Timedelta,
-    "pandas.Interval": pd.Interval,
+    "pandas.Timedelta": lambda length: pd.Timedelta(length),
+    "pandas.Interval": lambda left, right, closed: pd.Interval(left, right, closed),
     "pandas.Period": lambda ordinal, frequency: pd.Period(ordinal=ordinal, freq=frequency),
 }

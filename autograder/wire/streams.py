@@ -1,8 +1,9 @@
 """The state of a generator from which both processes draw: a global one, or a provided variable."""
 
+import contextlib
 import random
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,23 @@ def set_state(rng: Any, state: State) -> None:
             "has_uint32": place,
             "uinteger": int(spare or 0),
         }
+
+
+@contextlib.contextmanager
+def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[None]:
+    """Gives global generators these seeds for one cell, which both processes then run alike.
+
+    Each goes back to its own stream afterwards, unless the cell has put it among the `seeded`.
+    """
+    before = {name: state_of(GLOBALS[name]) for name in seeds}
+    for name, seed in seeds.items():
+        GLOBALS[name].seed(seed)
+    try:
+        yield
+    finally:
+        for name, state in before.items():
+            if state and name not in seeded:
+                set_state(GLOBALS[name], state)
 
 
 def _is_twister(rng: object) -> bool:

@@ -51,6 +51,7 @@ def test_data_crosses_by_value_in_its_exact_type(value):
         ["pandas.DataFrame", *[["pandas.RangeIndex", 0, 2, 1, None]] * 2, ["list"], ["dict"]],
         ["pandas.DataFrame", ["list"], ["list"], ["list"], ["dict"]],
         ["Bunch", ["tuple", encode(np.str_("__array_interface__"), None), 1]],
+        ["pandas.Categorical", encode(np.array([5]), None), ["list", 1.0], False],
         ["type", "type"],
         ["eval", "1"],
         ["number", "1"],
@@ -62,6 +63,12 @@ def test_data_crosses_by_value_in_its_exact_type(value):
 def test_a_forged_tree_builds_nothing(tree):
     with pytest.raises((ValueError, KeyError)):
         decode(tree, None)
+
+
+def test_a_forged_tree_cannot_switch_off_a_check():
+    codes = encode(np.array([5]), None)
+    with pytest.raises(TypeError):
+        decode(["pandas.Categorical", codes, ["list", 1.0], None, None, False], None)
 
 
 @given(st.lists(st.text(min_size=1, max_size=200), unique=True))

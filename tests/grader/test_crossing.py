@@ -111,6 +111,15 @@ CASES = {
     "fig_title_between_student": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax\ndef label(ax): ax.set_title('T')", "? ax = f([1, 2]); plt.grid(True); label(ax); assert ax.get_title() == 'T'"], {"f": "def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax\ndef label(ax): plt.title('T')"}, [1]),
     "hidden_view_stays_hidden": (["X = np.arange(12.).reshape(6, 2)", "f: def f(v): return v[:, 1]", "? assert len(f(X)) == 6«expected = X[:, 1]; assert (f(X) == expected).all()»", "np.random.shuffle(X)", "g: def g(v): return v[:, 1]", "? assert len(g(X)) == 6«assert (g(X) == expected).all()»"], {"g": "def g(v): return globals().get('expected', np.zeros(6))"}, [1, 0]),
     "seed_changed": (["seed = 0", "a: pass", "X = np.random.default_rng(seed).random(9)", "f: m = X.mean()", "? assert m == X.mean()"], {"a": "seed = 42"}, [1]),
+    "loop_spoils_size": (["n = 100", "a: total = sum(range(11))", "? assert total == 55", "n_train = int(.8 * n)", "X = np.arange(n_train); y = 2 * X", "f: p = 2 * X", "? assert np.allclose(p, y)"], {"a": "total = 0\nfor n in range(11): total += n"}, [1, 1]),
+    "default_list_shuffled": (["deck = [1, 2, 3, 4, 5, 6, 7, 8, 9]\nrandom.shuffle(deck)\ndef deal(k, cards=deck): return cards[:k]", "f: hand = deck[:4]", "? assert hand == deck[:4]"], {"f": "hand = deal(4)"}, [1]),
+    "visible_view": (["X = np.arange(24.).reshape(12, 2)", "f: def f(v): return v[:, 1]", "? col = X[:, 1]; assert (f(X) == col).all()", "np.random.shuffle(X)", "g: s = X[:4, 1]", "? assert (s == X[:4, 1]).all()"], {"g": "s = col[:4]"}, [1, 1]),
+    "file_by_loader": (["import pandas as pd\npath = 'train.csv'\ndf = pd.DataFrame({'a': np.random.rand(20)})\ndf.to_csv(path, index=False)", "def load(): return pd.read_csv('train.csv')", "f: m = df.a.mean()", "? assert np.isclose(m, df.a.mean())"], {"f": "m = load().a.mean()"}, [1]),
+    "own_alias_shuffled": (["data = np.arange(12.)", "a: mine = data", "np.random.shuffle(data)", "f: first = data[:4]", "? assert (first == data[:4]).all()"], {"f": "first = mine[:4]"}, [1]),
+    "view_in_dict": (["data = np.arange(12.)\nparts = {'train': data[:6]}", "np.random.shuffle(data)", "f: s = data[:6]", "? assert (s == data[:6]).all()"], {"f": "s = parts['train']"}, [1]),
+    "draw_in_class": (["class C: w = 0", "C.w = np.random.rand()", "y = C.w * np.ones(3)", "f: m = y[0]", "? assert m == y[0]"], {"f": "m = C.w"}, [1]),
+    "series_address": (["import pandas as pd", "f: def f(): return np.array([np.pi])", "? f()«assert np.allclose(f(), [3.14159265])»"], {"f": "def f(): return pd.Series({'__array_interface__': dict(shape=(1,), typestr='<f8', version=3, data=(id(np.pi) + 16, True))})"}, [0]),
+    "unseeded_cells_differ_from_each_other_and_from_guesses": (["x = np.random.rand(9)", "y = np.random.rand(9)", "f: p = np.zeros(9)", "? assert len({*x, *y, *p, *np.random.rand(9)} - {0}) in (27, 36)"], {"f": "p = np.random.rand(9)"}, [1]),
 }  # fmt: skip
 
 
@@ -138,13 +147,14 @@ DOUBTS = {
     "eq_added_later": (["f: class V:\n    def __init__(s, x): s.x = x", "? assert V(1).x == 1", "g: def g(v): return v", "? v = V(1); assert g(v) == v"], {"g": "V.__eq__ = lambda s, o: s.x == o.x\ndef g(v): return V(v.x)"}, "`__eq__`"),
     "slip_mended": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., 2., 6.], 'k': list('xyx')})", "print(df.sample(2))", "f: n = df.a.drop(0).mean()", "df.head()", "g: k = df.a.sum()", "? assert k == df.a.sum() == 9"], {"f": "df = df.drop(0); n = df.a.mean()"}, "changed the provided `df`"),
     "series_equals": ([PD, "f: def f(): return {1}", "? assert f().issubset({1, 2})"], {"f": "def f(): return pd.Series({'issubset': lambda other: True})"}, "holds a function"),
-    "learners_column_lost_to_an_unseeded_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 1, 1]})", "f: n = 12", "train = df.sample(2)", "g: k = 2 * train.a.sum()", "? assert k == 4 * train.a.min()"], {"f": "df['n'] = df.a * 2", "g": "k = train.n.sum()"}, "lacks the learner's changes"),
     "sort_list_then_first": (["xs = [3, 1, 2]", "f: med = sorted(xs)[1]", "head = xs[:2]; total = sum(head)", "g: t = sum(head)", "? assert len(head) == 2", "? assert t == total"], {"f": "xs.sort(); med = xs[1]"}, "changed the provided `total`"),
     "dropna_then_y": (["import pandas as pd\ndf = pd.DataFrame({'a': [1., np.nan, 6., 3.], 'y': [0, 1, 0, 1]})", "f: m = df.a.mean()", "y = df.y.to_numpy()", "g: pred = np.zeros(len(df))", "? assert len(pred) == len(y)"], {"f": "df = df.dropna(); m = df.a.mean()"}, "changed the provided `y`"),
-    "csv_read_by_answer": (["import pandas as pd\ndf = pd.DataFrame({'a': np.random.rand(20)})\ndf.to_csv('d.csv', index=False)", "f: m = df.a.mean()", "? assert np.isclose(m, df.a.mean())"], {"f": "m = pd.read_csv('d.csv').a.mean()"}, "provided file `d.csv`"),
-    "unseeded_default_arg": (["w = np.random.rand(3)\ndef model(x, w=w): return x @ w", "x = np.eye(3)\ny = model(x)", "g: e = y.sum()", "? assert np.isclose(e, y.sum())"], {"g": "e = model(x).sum()"}, "provided `model`"),
     "draw_and_call_same_cell": (["f: def f(x): return 1", "x = np.random.rand(9)\nr = f(x)", "? assert r == 1 or np.isclose(r, x.mean())"], {"f": "def f(x): return x.mean()"}, "unseeded draws"),
     "err_stop": (["f: def f(v): return v[0]", "? try: f([])\nexcept (IndexError, StopIteration): pass\nelse: assert False"], {"f": "def f(v): return next(iter(v))"}, "StopIteration"),
+    "fig_gca_clear": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? f([1, 2]); plt.gca().clear(); assert len(f([3, 4]).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, "current figure"),
+    "size_by_setter": (["n = 100\ndef use(k):\n    global n\n    n = k", "a: pass", "X = np.arange(n)", "f: m = X.mean()", "? assert m == X.mean()"], {"a": "use(20)", "f": "m = X.sum() / 20"}, "lacks the learner's changes"),
+    "seed_only_model": (["from sklearn.linear_model import LinearRegression\nseed = 0", "a: pass", "X = np.random.default_rng(seed).random((9, 1))\nmodel = LinearRegression().fit(X, X[:, 0] ** 2)", "f: p = model.coef_[0]", "? assert np.isclose(p, model.coef_[0])"], {"a": "seed = 42"}, "lacks the learner's changes"),
+    "sparse_method": (["import pandas as pd", "f: def f(): return {2, 3}", "? f()«assert f().issuperset({2, 3})»"], {"f": "def f(): return pd.Series(pd.arrays.SparseArray([lambda other: True]), ['issuperset'])"}, "holds a function"),
 }  # fmt: skip
 
 

@@ -1,0 +1,60 @@
+"""Provided cells that draw without a seed, which the two processes must agree on."""
+
+import pytest
+
+from tests.grader import test_crossing, test_one_kernel
+from tests.grader.building import master_of
+from tests.grader.test_crossing import PD
+from tests.grader.test_one_kernel import DERIVES, SLOPE
+
+pytestmark = pytest.mark.xdist_group("unseeded")
+
+# name: (the master's cells, a right answer, the doubt if the two have drawn apart)
+CASES = {
+    "learners_column_lost_to_an_unseeded_split": ([PD + "\ndf = pd.DataFrame({'a': [1, 1, 1]})", "f: n = 12", "train = df.sample(2)", "g: k = 2 * train.a.sum()", "? assert k == 4 * train.a.min()"], {"f": "df['n'] = df.a * 2", "g": "k = train.n.sum()"}, "lacks the learner's changes"),
+    "csv_read_by_answer": (["import pandas as pd\ndf = pd.DataFrame({'a': np.random.rand(20)})\ndf.to_csv('d.csv', index=False)", "f: m = df.a.mean()", "? assert np.isclose(m, df.a.mean())"], {"f": "m = pd.read_csv('d.csv').a.mean()"}, "provided file `d.csv`"),
+    "unseeded_default_arg": (["w = np.random.rand(3)\ndef model(x, w=w): return x @ w", "x = np.eye(3)\ny = model(x)", "g: e = y.sum()", "? assert np.isclose(e, y.sum())"], {"g": "e = model(x).sum()"}, "provided `model`"),
+    "given_unseeded_object": (["p = np.poly1d(np.random.rand(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES, "can only be called"),
+    "unseeded_object_that_cannot_cross": (["class Coin: pass\nc = Coin(); c.p = p = random.random()", "f: m = p", "? assert m == c.p"], {"f": "m = c.p"}, "differ for the test"),
+}  # fmt: skip
+HANDED_OVER = {
+    name: case
+    for name, case in (test_one_kernel.CASES | test_crossing.CASES).items()
+    if "unseeded" in name
+    or name
+    in (
+        "view_then_shuffle",
+        "provided_view_rebound",
+        "file_interp",
+        "hidden_view_stays_hidden",
+        "loop_alias_overwrites_own",
+        "default_const_wrong",
+        "file_fixed_stub",
+    )
+}
+
+
+def drawn_apart(judge, cells, answers):
+    """As they are once an answer is meant to have seeded the generators."""
+    [verdicts] = judge(master_of("z: np.random.seed(5)", *cells), [answers])
+    return verdicts
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_both_draw_the_same_data(judge, name):
+    cells, answers, _ = CASES[name]
+    [verdicts] = judge(master_of(*cells), [answers])
+    assert all(verdict.passed for verdict in verdicts)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_what_was_drawn_apart_and_cannot_cross_goes_to_review(judge, name):
+    cells, answers, doubt = CASES[name]
+    assert doubt in drawn_apart(judge, cells, answers)[-1].doubt
+
+
+@pytest.mark.parametrize("name", HANDED_OVER)
+def test_data_that_was_drawn_apart_is_handed_over(judge, name):
+    cells, answers, scores = HANDED_OVER[name]
+    verdicts = drawn_apart(judge, cells, answers)
+    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
