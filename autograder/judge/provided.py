@@ -46,6 +46,7 @@ class Provided:
         self._mentioned = mentioned
         # Of the last cell:
         self._may_differ = False  # its results, by draws that were made apart or by a setting
+        self._drew_apart = False  # in spite of the same seeds
         self._made: set[str] = set()  # or changed
         self._reached: set[str] = set()  # views of that, which the learner may have as copies
         self._learner_changed: set[str] = set()  # among its inputs
@@ -98,8 +99,9 @@ class Provided:
 
         before, files = states(), _file_times()
         digests = {name: digest_of(self._names, name) for name in step.handled & self._names.keys()}
+        self._drew_apart = False
         yield
-        drew = any(now != before.get(name) for name, now in states().items())
+        drew = self._drew_apart or any(now != before.get(name) for name, now in states().items())
         # Another seed or size does no harm once the data is replaced, but a new column would go.
         kinds = {_is_scalar(self._names.get(name)) for name in self._learner_changed}
         self._may_differ = (
@@ -119,6 +121,12 @@ class Provided:
             )
             self._apart |= step.capturing | step.released
             self._drawn_files |= {name for name, _ in _file_times() - files}
+
+    def confirm_alike(self, step: Step, drew_as_much: bool) -> None:
+        """The learner may have their own `random`, or their own version of a provided function."""
+        names = set() if self._learner_changed else (step.made | step.handled) & self._names.keys()
+        data = {name for name in names if not other_than_data(self._names[name])}
+        self._drew_apart = not drew_as_much or bool(self.changed_data(data))
 
     def to_offer(self, step: Step, edited: bool) -> set[str]:
         """What the learner should take in place of their own results of the cell."""

@@ -60,6 +60,8 @@ class Sitting:
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
         self._cell_seeds: dict[int, dict[str, int]] = {}  # by entry, for `drawing_alike`
+        self._has_seeded = False  # a generator that is not shared, in the learner's process
+        self._last_draws: object = None  # of its last cell, as `drawing_alike` reports them
         self._offered: set[str] = set()
         self._restarts = 0
         self._drawn_early: set[str] = set()
@@ -110,6 +112,8 @@ class Sitting:
             if isinstance(trouble, LearnerLost) and trouble.doubt:
                 self.unsettled, self.cell_doubt = True, "a cell ran out of time on the clock"
             return
+        self._has_seeded |= bool(reply.seeds) and not self._cell_seeds.get(index)
+        self._last_draws = reply.value
         if states:
             self._history.append(lambda: self._session.link.ask("report", streams=states))
         self._history.append(lambda: self._session.ask("run", index, source, True, b"", seeds))
@@ -131,7 +135,7 @@ class Sitting:
         has_answered = any(self._case.script.entries[ran].by_learner for ran in self.runs)
         self._provided.compare_inputs(step, has_answered and not self._exhausted())
         # A test may count on a stream that an answer has seeded, and on how far it has moved.
-        is_theirs = self.streams.have_parted or (has_answered and self._case.plan.answers_seed)
+        is_theirs = self.streams.have_parted or self._has_seeded
         if step.is_whole and not (is_theirs or position in self._case.script.edited):
             unshared = GLOBALS.keys() - self.streams.generators.keys()
             self._cell_seeds[index] = dict.fromkeys(unshared, _FIRST_CELLS_SEED + position)
@@ -141,11 +145,13 @@ class Sitting:
         self._names.hand_over(step.released, step.claimed)
         if step.provided:
             before = self.streams.states()
-            with (
-                self._provided.being_made(step, self.streams),
-                drawing_alike(self._cell_seeds.get(index, {}), self.streams.generators),
-            ):
-                evaluate(step.provided, self._names)
+            with self._provided.being_made(step, self.streams):
+                with drawing_alike(
+                    self._cell_seeds.get(index, {}), self.streams.generators
+                ) as draws:
+                    evaluate(step.provided, self._names)
+                if draws and not self._exhausted():
+                    self._provided.confirm_alike(step, draws == self._last_draws)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers

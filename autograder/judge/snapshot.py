@@ -62,14 +62,14 @@ class Snapshot:
         self._by_attributes: dict[int, Holder] = {}  # by the id of its dictionary
         self._modules: dict[str, object] = {}
         self._writes = Writes()
+        self._changed: set[Holder] = set()  # at the last look
 
     def changes(self) -> list[Change]:
-        found, written = [], self._writes.written
-        for key in sorted(written):
-            written.remove(key)  # first, since comparing can run code
-            if names := (holder := self._by_attributes[key]).changed():
-                written.add(key)
-                found += [Change(holder, name) for name in names]
+        holders = self._changed.union(
+            filter(None, map(self._by_attributes.get, self._writes.take()))
+        )
+        found = [Change(holder, name) for holder in holders for name in holder.changed()]
+        self._changed = {change.holder for change in found}
         return sorted(found, key=lambda change: change.holder.label)
 
     def new_modules(self) -> dict[str, Any]:

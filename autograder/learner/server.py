@@ -60,9 +60,9 @@ class Server:
         try:
             getattr(self, f"_{request.verb}")(reply, *request.arguments)
         except Exception as error:
-            reply.value = None
-            with contextlib.suppress(Exception):
-                if request.verb != "run":
+            if request.verb != "run":
+                reply.value = None
+                with contextlib.suppress(Exception):
                     reply.value = encode(contents_of_error(error), self._references)
             raise
 
@@ -84,7 +84,7 @@ class Server:
         self._variables.before_a_cell()
         self._shell.outputs.keep = not quiet
         try:
-            with drawing_alike(seeds, self.conversation.seeds):
+            with drawing_alike(seeds, self.conversation.seeds) as reply.value:
                 self._shell.execute(source, entry, code)
         finally:
             self._shell.show_figures()

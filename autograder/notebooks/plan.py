@@ -58,7 +58,6 @@ class Plan(Struct):
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
     imported: set[str]
     attributes: set[str]  # that its tests and provided cells spell out
-    answers_seed: bool  # the reference solution seeds a global generator
     fixed_texts: set[str]
     assert_messages: set[str]
     modules: list[str]

@@ -21,7 +21,7 @@ from autograder.notebooks.names import (
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
-from autograder.notebooks.relevance import captures_values, has_effect, linked_data
+from autograder.notebooks.relevance import captures_values, has_effect, linked_data, moves_a_state
 
 
 def make_plan(notebook: MasterNotebook) -> Plan:
@@ -52,7 +52,6 @@ class _Planner:
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
         self.given: dict[int, list[Statement]] = {}  # all of each provided cell
-        self.answers_seed = False
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
@@ -71,7 +70,6 @@ class _Planner:
             self._add_test(cell, whole, visible)
         elif cell.is_answer:
             self._add_answer(whole, visible)
-            self.answers_seed |= "random.seed" in source
         else:
             self._add_provided(whole, editable=cell.role is Role.OPEN)
             if cell.released == source:
@@ -234,7 +232,7 @@ class _Planner:
                 step.shared = step.made & read_by_tests
                 step.read_later = data & (read_later | union(s.reads_later for s in own))
                 step.handled = (used & linked | writes & used) - step.made - step.released
-                step.is_whole = own == self.given.get(position)
+                step.is_whole = own == self.given.get(position) and not any(map(moves_a_state, own))
                 step.settable = step.inputs & settable
                 step.capturing = union(s.binds for s in own if captures_values(s, own))
 
@@ -247,7 +245,6 @@ class _Planner:
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
             imported=self.owners.imported,
             attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
-            answers_seed=self.answers_seed,
             fixed_texts=_texts(nodes),
             assert_messages=_texts(node.msg for node in nodes if isinstance(node, ast.Assert)),
             modules=sorted({name for node in self.public_nodes for name in imported_modules(node)}),

@@ -50,6 +50,12 @@ def captures_values(statement: Statement, cell: list[Statement]) -> bool:
     )
 
 
+def moves_a_state(statement: Statement) -> bool:
+    """Saves or restores a generator's, which must then be its own."""
+    attributes = (node.attr for node in ast.walk(statement.node) if isinstance(node, ast.Attribute))
+    return any(re.fullmatch("[gs]et_?state", name) for name in attributes)
+
+
 def has_effect(statement: Statement, called: list[Statement], imported: Set[str]) -> bool:
     """Outside the notebook's variables, itself or through the functions that it calls."""
     if statement.is_definition or statement.is_import:

@@ -3,6 +3,7 @@
 import contextlib
 import random
 import struct
+import zlib
 from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
@@ -50,19 +51,24 @@ def set_state(rng: Any, state: State) -> None:
 
 
 @contextlib.contextmanager
-def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[None]:
+def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[dict[str, int]]:
     """Gives global generators these seeds for one cell, which both processes then run alike.
 
     Each goes back to its own stream afterwards, unless the cell has put it among the `seeded`.
+    What it yields then has a checksum of the state of each one that the cell drew from.
     """
     before = {name: state_of(GLOBALS[name]) for name in seeds}
     for name, seed in seeds.items():
         GLOBALS[name].seed(seed)
+    starts = {name: state_of(GLOBALS[name]) for name in seeds}
+    ends: dict[str, int] = {}
     try:
-        yield
+        yield ends
     finally:
         for name, state in before.items():
             if state and name not in seeded:
+                if (end := state_of(GLOBALS[name])) and end != starts[name]:
+                    ends[name] = zlib.crc32(end[0], end[1])
                 set_state(GLOBALS[name], state)
 
 

@@ -120,6 +120,14 @@ CASES = {
     "draw_in_class": (["class C: w = 0", "C.w = np.random.rand()", "y = C.w * np.ones(3)", "f: m = y[0]", "? assert m == y[0]"], {"f": "m = C.w"}, [1]),
     "series_address": (["import pandas as pd", "f: def f(): return np.array([np.pi])", "? f()«assert np.allclose(f(), [3.14159265])»"], {"f": "def f(): return pd.Series({'__array_interface__': dict(shape=(1,), typestr='<f8', version=3, data=(id(np.pi) + 16, True))})"}, [0]),
     "unseeded_cells_differ_from_each_other_and_from_guesses": (["x = np.random.rand(9)", "y = np.random.rand(9)", "f: p = np.zeros(9)", "? assert len({*x, *y, *p, *np.random.rand(9)} - {0}) in (27, 36)"], {"f": "p = np.random.rand(9)"}, [1]),
+    "shadow_random": (["f: def f(v): return sum(v) / len(v)", "rolls = [random.randint(1, 6) for _ in range(200)]\nexpected = sum(rolls) / 200", "g: m = f(rolls)", "? assert np.isclose(m, expected)"], {"f": "from numpy import random\ndef f(v): return np.mean(v)"}, [1]),
+    "redefined_helper": (["def noise(n): return np.random.randn(n)", "f: k = 1", "X = 3 + noise(50)\nexpected = X.mean()", "g: m = X.mean()", "? assert np.isclose(m, expected)"], {"f": "def noise(n): return np.random.normal(0, 0.5, n)\nk = 1"}, [1]),
+    "stateful_object": (["class Walk:\n    def __init__(s): s.x = 0\n    def step(s):\n        s.x += random.random(); return s.x\nw = Walk()", "f: k = 1", "X = np.array([w.step() for _ in range(9)])\nexpected = X.mean()", "g: m = X.mean()", "? assert np.isclose(m, expected)"], {"f": "print(w.step()); k = 1"}, [1]),
+    "watch_recursion": (["class Box:\n    item = 0\n    n = 0\nclass Log:\n    n = 0\nclass Other:\n    n = 0\ndef deep():\n    Box.n += 1\n    deep()", "f: def f(x): return x", "? try: deep()\nexcept RecursionError: pass\nassert f(1) == 1"], {}, [1]),
+    "helper_seeds_shared": (["def set_seed(s):\n    random.seed(s); np.random.seed(s)", "f: set_seed(0)", "X = np.random.rand(5)", "g: m = np.random.rand()", "? assert np.isclose(m, 0.6458941) and len(X) == 5"], {}, [1]),
+    "save_restore_state": (["state = random.getstate()", "f: a = random.random()", "random.setstate(state)", "g: b = random.random()", "? assert a == b"], {}, [1]),
+    "timeit_then_draw": (["%timeit -n 3 -r 1 np.random.rand(10)\nX = np.random.rand(50)\nexpected = X.mean()", "g: m = X.mean()", "? assert np.isclose(m, expected)"], {}, [1]),
+    "student_seeds_shared": (["f: rs = np.random.RandomState(0); a = rs.rand()", "X = np.random.rand(3)", "g: b = rs.rand()", "? assert np.isclose(b, 0.71518937) and len(X) == 3"], {"f": "np.random.seed(0); a = np.random.rand()", "g": "b = np.random.rand()"}, [0]),
 }  # fmt: skip
 
 
