@@ -5,7 +5,6 @@ import math
 import os
 import random
 from collections.abc import Iterator, Set
-from pathlib import Path
 from types import FunctionType
 
 import numpy as np
@@ -19,6 +18,7 @@ from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import Step, Test
 from autograder.sandbox.footprint import UNKNOWN, Reader
+from autograder.sandbox.surroundings import files_in
 from autograder.wire.codec import other_than_data
 from autograder.wire.streams import GLOBALS, state_of
 
@@ -29,7 +29,7 @@ def digest_of(names: Namespace, name: str) -> bytes:
 
 
 def _file_times() -> set[tuple[str, int]]:
-    return {(path.name, path.stat().st_mtime_ns) for path in Path().rglob("*") if path.is_file()}
+    return {(file.name, file.stat().st_mtime_ns) for file in files_in(os.curdir)}
 
 
 def _is_scalar(value: object) -> bool:
@@ -145,9 +145,8 @@ class Provided:
     def _worth_offering(self, step: Step) -> set[str]:
         """An object would reach the learner as a bare function, so theirs stays if it can."""
         offered = {name for name in step.read_later & step.made if state_of(self._names.get(name))}
-        for name in (
-            self._made if self._has_differed else step.shared | self._reached
-        ) & self._names.keys():
+        candidates = self._made if self._has_differed else step.shared | self._reached
+        for name in candidates & self._names.keys():
             objects = other_than_data(self._names[name])
             (self._objects.add if objects else self._objects.discard)(name)
             self._stand_ins.discard(name)

@@ -112,7 +112,7 @@ class Sitting:
             if isinstance(trouble, LearnerLost) and trouble.doubt:
                 self.unsettled, self.cell_doubt = True, "a cell ran out of time on the clock"
             return
-        self._has_seeded |= bool(reply.seeds) and not self._cell_seeds.get(index)
+        self._has_seeded |= bool(reply.seeds) and not seeds
         self._last_draws = reply.value
         if states:
             self._history.append(lambda: self._session.link.ask("report", streams=states))

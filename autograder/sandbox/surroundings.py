@@ -15,7 +15,7 @@ from autograder.sandbox.scratch import GIVEN_AT
 
 def surroundings(home: str, most_bytes: int) -> object:
     """Raises OSError if the notebook has written, in `home`, more than `most_bytes`."""
-    files = sorted((entry.path, entry.stat()) for entry in _files(home))
+    files = sorted((entry.path, entry.stat()) for entry in files_in(home))
     written = {path: status.st_size for path, status in files if status.st_mtime != GIVEN_AT}
     if sum(written.values()) > most_bytes:
         raise OSError("too much to read")
@@ -26,11 +26,11 @@ def surroundings(home: str, most_bytes: int) -> object:
     return contents, modules, _settings()
 
 
-def _files(folder: str) -> Iterator[os.DirEntry[str]]:
+def files_in(folder: str) -> Iterator[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                yield from _files(entry.path)
+                yield from files_in(entry.path)
             elif entry.is_file(follow_symlinks=False):
                 yield entry
 
