@@ -15,7 +15,7 @@ from autograder.judge.results import Case, Report, Ruling, Verdict
 from autograder.judge.sitting import Sitting
 from autograder.judge.waiting import Attempt, begin_waiting, run_hidden_parts
 from autograder.notebooks.names import loosely_bound
-from autograder.notebooks.plan import Step, Test
+from autograder.notebooks.plan import Test
 
 
 class MasterFailed(Exception):
@@ -104,15 +104,7 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
         if step:
             # Once the master reuses a name, what it holds answers another question.
             retry([a for a in waiting if a.test.learner_names & step.released], index)
-        is_cell = entry.is_code and not (step and step.test)
-        if step and step.provided and entry.position is not None:
-            sitting.prepare(step, index, entry.position)
-        if is_cell:
-            sitting.run_entry(index)
-        if step and entry.position is not None:
-            _follow(sitting, step, index, entry.position, case)
-        if is_cell:
-            sitting.catch_up()
+        _run_cell(sitting, case, index)
         if step and step.test and index <= last:
             before = sitting.bookmark()
             verdict = run(step.test)
@@ -127,13 +119,26 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
     return attempts
 
 
-def _follow(sitting: Sitting, step: Step, index: int, position: int, case: Case) -> None:
-    try:
-        sitting.follow(step, index, edited=position in case.script.edited)
-    except (Exception, SystemExit) as error:
-        # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
-        if case.needs is None and step.is_needed:
-            raise MasterFailed(position, error) from error
+def _run_cell(sitting: Sitting, case: Case, index: int) -> None:
+    """In the learner's process, and then the judge's part of it."""
+    entry = case.script.entries[index]
+    position = entry.position
+    step = None if position is None else case.plan.steps[position]
+    is_cell = entry.is_code and not (step and step.test)
+    provided = None
+    if step and step.provided and position is not None:
+        provided = sitting.prepare(step, index, position)
+    if is_cell:
+        sitting.run_entry(index)
+    if step and position is not None:
+        try:
+            sitting.follow(step, provided, index, edited=position in case.script.edited)
+        except (Exception, SystemExit) as error:
+            # It worked for the reference, so a wrong answer broke it. A notebook would go on too.
+            if case.needs is None and step.is_needed:
+                raise MasterFailed(position, error) from error
+    if is_cell:
+        sitting.catch_up()
 
 
 def _deserves_retry(attempt: Attempt, case: Case, end: int) -> bool:

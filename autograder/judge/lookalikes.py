@@ -9,7 +9,7 @@ from types import FunctionType
 from autograder.judge.exchange import Unsupported
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
-from autograder.judge.provided import digest_of
+from autograder.judge.provided_cell import digest_of
 from autograder.judge.results import Verdict
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import learners_tree, loosely_bound

@@ -18,6 +18,7 @@ from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided import Provided
+from autograder.judge.provided_cell import ProvidedCell
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session
 from autograder.judge.streams import SharedStreams
@@ -77,7 +78,8 @@ class Sitting:
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
-        self._provided = Provided(self._names, own_code, self._mentioned, make_repeatable(_SEED))
+        self._entropy = make_repeatable(_SEED)
+        self._provided = Provided(self._names, own_code, self._mentioned)
         self.streams = SharedStreams()
         self._names.session = self._session_with(link)
         share_figure_commands(self._names)
@@ -130,35 +132,36 @@ class Sitting:
             if run.error in verdicts.SANDBOX_ERRORS:
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
 
-    def prepare(self, step: Step, index: int, position: int) -> None:
+    def prepare(self, step: Step, index: int, position: int) -> ProvidedCell:
         """Before the learner's process runs a provided cell."""
         has_answered = any(self._case.script.entries[ran].by_learner for ran in self.runs)
-        self._provided.compare_inputs(step, has_answered and not self._exhausted())
+        cell = ProvidedCell(step, self._provided, has_answered and not self._exhausted())
         # A test may count on a stream that an answer has seeded, and on how far it has moved.
         is_theirs = self.streams.have_parted or self._has_seeded
         if step.is_whole and not (is_theirs or position in self._case.script.edited):
             unshared = GLOBALS.keys() - self.streams.generators.keys()
             self._cell_seeds[index] = dict.fromkeys(unshared, _FIRST_CELLS_SEED + position)
+        return cell
 
-    def follow(self, step: Step, index: int, edited: bool) -> None:
+    def follow(self, step: Step, cell: ProvidedCell | None, index: int, edited: bool) -> None:
         """The judge's part of a cell that is not a test. Raises what that raises."""
         self._names.hand_over(step.released, step.claimed)
-        if step.provided:
+        if cell and step.provided:
             before = self.streams.states()
-            with self._provided.being_made(step, self.streams):
+            with cell.running(self.streams, self._entropy):
                 with drawing_alike(
                     self._cell_seeds.get(index, {}), self.streams.generators
                 ) as draws:
                     evaluate(step.provided, self._names)
                 if draws and not self._exhausted():
-                    self._provided.confirm_alike(step, draws == self._last_draws)
+                    cell.confirm_alike(draws == self._last_draws)
             if step.after_an_answer and (drawn := self.streams.states()) != before:
                 self.catch_up()
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
                     self._drawn_early |= step.after_an_answer
             # Unseeded random draws must not leave the two with different data.
-            self._offer(self._provided.to_offer(step, edited))
-            self._provided.note_objects(step)
+            self._offer(cell.to_offer(edited))
+            cell.note_objects()
 
     def catch_up(self) -> None:
         """With what a cell drew from the shared generators, beyond the judge's part of it."""
