@@ -31,7 +31,7 @@ from autograder.notebooks.plan import TEST_FILE, Plan, Test
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 _RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update", "changed", "globals")
-# What the learner prints does cross, and its figures are never shown.
+# What the learner prints, and its calls of `show`, do cross.
 _HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
 _DECIMALS = "sets the precision of decimals"
 _watches: list[_Watch] = []  # one at most: a judge's process lasts for one notebook

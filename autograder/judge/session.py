@@ -165,9 +165,8 @@ class Session(Exchange):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
         self.flattened |= seen.flattened
-        reply = self.ask(
-            "call", target._handle, trees, list(kwargs), generators, _is_show_patched()
-        )
+        is_show_patched = _is_show_patched()
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_show_patched)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):
@@ -183,6 +182,8 @@ class Session(Exchange):
             # A function that also uses the variable by its name has had two objects for one.
             used = self.ask("globals", target._handle).value
             self.copies.out_of_step |= {n for n in names if type(used) is list and n in used}
+        for _ in range(reply.shows if is_show_patched else 0):
+            sys.modules["matplotlib.pyplot"].show()
         value = self._result(reply, seen)
         if reply.is_view:
             self._watch_views(seen)

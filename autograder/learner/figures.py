@@ -14,8 +14,8 @@ class FigureManager(FigureManagerBase):
 
     @classmethod
     def pyplot_show(cls, *, block: Any = None) -> None:
-        if not (shell := LearnerShell.instance()).is_show_patched:
-            shell.show_figures()
+        shell = LearnerShell.instance()
+        (shell.instead_of_show or shell.show_figures)()
 
 
 class FigureCanvas(FigureCanvasAgg):

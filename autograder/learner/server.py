@@ -152,11 +152,16 @@ class Server:
         given = seen.objects[first:]
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
-        self._shell.is_show_patched = is_show_patched
+
+        def count_a_show() -> None:
+            reply.shows += 1
+
+        outer = self._shell.instead_of_show  # of an answer that is calling back
+        self._shell.instead_of_show = count_a_show if is_show_patched else None
         try:
             box = [function(*args, **kwargs)]
         finally:
-            self._shell.is_show_patched = False
+            self._shell.instead_of_show = outer
             self._crossed = seen.objects
             reply.changed_arguments = [
                 changed_contents(one, before, self._references, seen)
