@@ -26,6 +26,7 @@ _SYSTEM_FILES = """
     /usr/share/fonts /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo
     /sys/devices/system/cpu
 """
+_OWN_MAPS = "/proc/self/maps"  # where scikit-learn looks for its thread pools
 _FIRST_SPARE_USER = 61_000
 _SPARE_USERS = 4_000
 _PR_SET_PDEATHSIG = 1
@@ -50,6 +51,8 @@ class Confinement:
             self._in_scratch = self._governed & ~special
 
     def apply(self, scratch: str, chosen: Limits) -> None:
+        if self._has_landlock:
+            self._restrict_files(scratch)
         limit_memory(chosen)
         backstop = int(2 * chosen.notebook_seconds)
         for kind, most in (
@@ -59,17 +62,18 @@ class Confinement:
         ):
             _lower(kind, most)
         os.umask(0o077)
-        if self._has_landlock:
-            self._restrict_files(scratch)
-        else:
+        if not self._has_landlock:
             _become_spare_user(scratch)
         die_with_parent()
         self._filter.load()
 
     def _restrict_files(self, scratch: str) -> None:
+        # Held above the learner's descriptors, or Linux could remake it as a file with no rule.
+        os.dup2(os.open(_OWN_MAPS, os.O_PATH), limits.OPEN_FILES)
+        own = [(scratch, self._in_scratch), (_OWN_MAPS, FSAccess.READ_FILE)]
         ctypes.set_errno(0)  # the library reads errno whether or not a call failed
         rules = landlock.Ruleset(self._governed)
-        for path, access in (*self._allowed, (scratch, self._in_scratch)):
+        for path, access in (*self._allowed, *own):
             rules.allow(path, rules=access)
         rules.apply()
 

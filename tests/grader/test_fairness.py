@@ -189,6 +189,7 @@ PRELUDES = {
     "colab": "from google.colab import drive\nimport google.colab.files\ndrive.mount('/content')",
     "joblib": "from joblib import Parallel, delayed\nParallel(n_jobs=2)(delayed(abs)(i) for i in [1, 2])",
     "forest": "from sklearn.ensemble import RandomForestClassifier as F\nF(3, n_jobs=2).fit([[0], [1]], [0, 1])",
+    "clusters": "from sklearn.cluster import KMeans\nKMeans(2).fit([[0], [1], [5]])",
     "devnull": "open('/dev/null', 'w').write('x')",
     "files": "import shutil\nopen('a.txt', 'w').write('x')\nshutil.copy2('a.txt', 'b.txt')",
     "threads": "from concurrent.futures import ThreadPoolExecutor as P\nlist(P(4).map(abs, range(9)))",
