@@ -8,6 +8,7 @@ from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.results import Verdict
 from autograder.limits import LimitPassed
+from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.plan import Test
 from autograder.sandbox.footprint import UNKNOWN
 from autograder.wire.streams import state_of
@@ -17,7 +18,8 @@ class Provided:
     """Where the two copies may differ. `mentioned` are the words of the learner's `own_code`."""
 
     def __init__(self, names: Namespace, own_code: str, mentioned: set[str]) -> None:
-        self.names, self._own_code, self.mentioned = names, own_code, mentioned
+        self.names, self.mentioned = names, mentioned
+        self.rebound = loosely_bound(own_code)
         self.has_differed = False  # later cells may get those draws from a file or a class
         self.from_changed_data: set[str] = set()  # so the learner's copy was left alone
         self.overwritten: set[str] = set()  # though it came from data that they had changed
@@ -25,6 +27,7 @@ class Provided:
         self.objects: set[str] = set()  # not data, so the two cannot be compared
         self.stand_ins: set[str] = set()  # objects that the learner can only call
         self.apart: set[str] = set()  # may differ, and cannot be handed over
+        self.of_own_functions: set[str] = set()  # objects, made with the learner's own helpers
 
     def vacuous_check(self, test: Test) -> str:
         if test.learner_names and (names := test.told_apart & test.provided_data & self.objects):
@@ -42,11 +45,14 @@ class Provided:
             return ""
         if self.overwritten:
             return f"the provided `{min(self.overwritten)}` lacks the learner's changes"
-        if names := {name for name in self.drawn_files if name in self._own_code}:
+        if names := self.drawn_files:
             return f"the provided file `{min(names)}` is drawn unseeded, and differs for the test"
         if failure.unanswered:
             return ""
-        if test.provided_data and (names := self.apart & (self.mentioned | test.learner_names)):
+        reached = self.mentioned | test.learner_names | self.names.forwarded
+        if names := self.of_own_functions & reached & test.provided_data:
+            return f"the provided `{min(names)}` is made with a function that the learner replaced"
+        if test.provided_data and (names := self.apart & reached):
             return (
                 f"the provided `{min(names)}` is made of unseeded draws, which differ for the test"
             )

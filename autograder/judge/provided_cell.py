@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import random
 from collections.abc import Iterator
 from types import FunctionType
 
@@ -17,7 +16,7 @@ from autograder.notebooks.plan import Step
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.sandbox.surroundings import files_in
 from autograder.wire.codec import other_than_data
-from autograder.wire.streams import GLOBALS, state_of
+from autograder.wire.streams import NEW_SEEDS, SOURCES, state_of
 
 
 def digest_of(names: Namespace, name: str) -> bytes:
@@ -74,12 +73,11 @@ class ProvidedCell:
         }
 
     @contextlib.contextmanager
-    def running(self, streams: SharedStreams, entropy: random.Random) -> Iterator[None]:
-        """Around the judge's run of the cell. `entropy` seeds the unseeded."""
+    def running(self, streams: SharedStreams) -> Iterator[None]:
+        """Around the judge's run of the cell."""
 
         def states() -> dict[str, object]:
-            unshared = GLOBALS.keys() - streams.generators.keys()
-            return {"": entropy.getstate()} | {name: state_of(GLOBALS[name]) for name in unshared}
+            return {n: state_of(rng) for n, rng in SOURCES.items() if n not in streams.generators}
 
         step, provided = self._step, self._provided
         before, files = states(), _file_times()
@@ -97,7 +95,7 @@ class ProvidedCell:
                 self._reached |= self._aliases.get(name, set()) - {name}
         if self._may_differ:
             # A cell such as `print(df.sample(3))` leaves nothing behind.
-            made_a_generator = entropy.getstate() != before[""]
+            made_a_generator = states()[NEW_SEEDS] != before[NEW_SEEDS]
             provided.has_differed |= bool(
                 self._made or step.capturing or step.has_effect or made_a_generator
             )
@@ -109,6 +107,11 @@ class ProvidedCell:
         names = set() if self._changed_inputs else self._step.made | self._step.handled
         data = {n for n in names & self._names.keys() if not other_than_data(self._names[n])}
         self._drew_apart = not drew_as_much or bool(self._provided.changed_data(data))
+
+    @property
+    def changed_in_place(self) -> set[str]:
+        """The learner may have other names for these, which must see the change."""
+        return set() if self._changed_inputs else self._made - self._step.made
 
     def to_offer(self, edited: bool) -> set[str]:
         """What the learner should take in place of their own results of the cell."""
@@ -147,5 +150,7 @@ class ProvidedCell:
         """As the learner now has them, so that a later change can be told."""
         provided = self._provided
         renewed = self._step.made | (self._step.handled - self._changed_inputs)
+        if self._step.calls & provided.rebound:
+            provided.of_own_functions |= renewed & provided.objects
         for name in sorted(renewed & provided.objects & provided.mentioned):
             self._names.session.digests[name] = provided.learner_digest(name)

@@ -125,11 +125,12 @@ class Session(Exchange):
             self._watch_views(seen)
         return value
 
-    def bind(self, name: str, value: object) -> None:
+    def bind(self, name: str, value: object, in_place: bool = False) -> None:
         self.fetched.pop(name, None)
         self._twins.note_rebound(name)
         self.copies.forget(name)
-        self._value(self.ask("bind", name, encode(value, self._references, seen := Seen())))
+        tree = encode(value, self._references, seen := Seen())
+        self._value(self.ask("bind", name, tree, in_place))
         if not self._streams.share(name, value):
             self.copies.note(name, seen)
             self.copies.watch(self._changing & {name})

@@ -5,7 +5,7 @@ import copy
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -23,13 +23,13 @@ from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
-from autograder.notebooks.names import loosely_bound, words
+from autograder.notebooks.names import words
 from autograder.notebooks.plan import Code, Step, Test
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.codec import other_than_data
 from autograder.wire.messages import Reply, Verb
-from autograder.wire.streams import GLOBALS, drawing_alike, state_of
+from autograder.wire.streams import NEW_SEEDS, SOURCES, drawing_alike, state_of
 
 _SEED = 2
 _FIRST_CELLS_SEED = 1_000
@@ -72,14 +72,14 @@ class Sitting:
         own_code = case.script.own_code
         self._learner_seeds = "random.seed" in own_code
         self._mentioned = words(own_code)
-        self._borrowed = self._mentioned - loosely_bound(own_code)
         link = self._start_learner()
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
         self.scratch = make_scratch(root, case.files)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
-        self._entropy = make_repeatable(_SEED)
+        make_repeatable(_SEED)
         self._provided = Provided(self._names, own_code, self._mentioned)
+        self._borrowed = self._mentioned - self._provided.rebound
         self.streams = SharedStreams()
         self._names.session = self._session_with(link)
         share_figure_commands(self._names)
@@ -136,11 +136,11 @@ class Sitting:
         """Before the learner's process runs a provided cell."""
         has_answered = any(self._case.script.entries[ran].by_learner for ran in self.runs)
         cell = ProvidedCell(step, self._provided, has_answered and not self._exhausted())
-        # A test may count on a stream that an answer has seeded, and on how far it has moved.
-        is_theirs = self.streams.have_parted or self._has_seeded
-        if step.is_whole and not (is_theirs or position in self._case.script.edited):
-            unshared = GLOBALS.keys() - self.streams.generators.keys()
-            self._cell_seeds[index] = dict.fromkeys(unshared, _FIRST_CELLS_SEED + position)
+        if step.is_whole and not self.streams.have_parted:
+            # A test may count on a stream that its answer seeds, and on how far it has moved.
+            is_theirs = step.follows_a_seed and self._has_seeded
+            sources = {NEW_SEEDS} if is_theirs else SOURCES.keys() - self.streams.generators.keys()
+            self._cell_seeds[index] = dict.fromkeys(sources, _FIRST_CELLS_SEED + position)
         return cell
 
     def follow(self, step: Step, cell: ProvidedCell | None, index: int, edited: bool) -> None:
@@ -148,7 +148,7 @@ class Sitting:
         self._names.hand_over(step.released, step.claimed)
         if cell and step.provided:
             before = self.streams.states()
-            with cell.running(self.streams, self._entropy):
+            with cell.running(self.streams):
                 with drawing_alike(
                     self._cell_seeds.get(index, {}), self.streams.generators
                 ) as draws:
@@ -160,7 +160,7 @@ class Sitting:
                 if self.streams.states() != drawn:  # the answer drew too, perhaps the same numbers
                     self._drawn_early |= step.after_an_answer
             # Unseeded random draws must not leave the two with different data.
-            self._offer(cell.to_offer(edited))
+            self._offer(cell.to_offer(edited), in_place=cell.changed_in_place)
             cell.note_objects()
 
     def catch_up(self) -> None:
@@ -235,18 +235,18 @@ class Sitting:
             test, self._names, self._mentioned
         )
 
-    def _offer(self, names: set[str]) -> None:
+    def _offer(self, names: set[str], in_place: Set[str] = frozenset()) -> None:
         for name in sorted(names & self._names.keys()):
             if not self._exhausted():
-                self._do_and_record(self._binding(name, self._names[name]))
+                self._do_and_record(self._binding(name, self._names[name], name in in_place))
 
-    def _binding(self, name: str, value: object) -> Callable[[], object]:
+    def _binding(self, name: str, value: object, in_place: bool) -> Callable[[], object]:
         """A replay needs the value as it is now, since later cells may change it in place."""
         as_it_is = value if state_of(value) or other_than_data(value) else copy.deepcopy(value)
         values = iter([value])
         self._offered.add(name)
         self._names.bound_by_tests.discard(name)
-        return lambda: self._session.bind(name, next(values, as_it_is))
+        return lambda: self._session.bind(name, next(values, as_it_is), in_place)
 
     def _do_and_record(self, action: Callable[[], object]) -> None:
         # These are courtesies. If one cannot be done, the tests that need it will say so.

@@ -18,7 +18,7 @@ from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
-from autograder.wire.copy_back import changed_contents, contents_of, copy_back
+from autograder.wire.copy_back import changed_contents, contents_of, copy_back, overwritten
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
@@ -105,11 +105,14 @@ class Server:
     def _is_view(self, new: list[object], old: list[object]) -> bool:
         return _has_view(new, old + self._origins.provided_arrays * self._tracks)
 
-    def _bind(self, reply: Reply, name: str, tree: Any) -> None:
+    def _bind(self, reply: Reply, name: str, tree: Any, in_place: bool) -> None:
         scope = self._shell.user_ns
         # An equal value is left alone, since other names may refer to it.
         if name not in scope or not self._same(scope[name], tree, seen := Seen()):
-            scope[name] = decode(tree, self._references, seen := Seen())
+            value = decode(tree, self._references, seen := Seen())
+            if in_place and type(old := scope.get(name)) is type(value):
+                value = overwritten(old, value, seen)
+            scope[name] = value
         self._variables.note_given(name, seen, scope[name], tree)
 
     def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:

@@ -21,7 +21,13 @@ from autograder.notebooks.names import (
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
-from autograder.notebooks.relevance import captures_values, has_effect, linked_data, moves_a_state
+from autograder.notebooks.relevance import (
+    captures_values,
+    has_effect,
+    linked_data,
+    moves_a_state,
+    spelled,
+)
 
 
 def make_plan(notebook: MasterNotebook) -> Plan:
@@ -55,11 +61,12 @@ class _Planner:
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
+        self.has_an_answer_seeded = False
         self.trusted_nodes: list[ast.stmt] = []
         self.public_nodes: list[ast.stmt] = []
 
     def add(self, cell: MasterCell) -> None:
-        self.steps.append(Step())
+        self.steps.append(Step(follows_a_seed=self.has_an_answer_seeded))
         if not cell.is_code:
             return
         source = cell.effective_source
@@ -94,6 +101,8 @@ class _Planner:
             else:
                 self.reach.note_answer(statement)
                 self.forwarded |= statement.reads_later
+                called = self.owners.definitions(self.owners.with_callees(statement.reads))
+                self.has_an_answer_seeded |= "seed" in spelled([statement, *called])
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
@@ -120,7 +129,9 @@ class _Planner:
         used = set() if statement.is_definition else owners.with_callees(statement.reads)
         self.used.setdefault(position, set()).update(used - owners.imported)
         self.steps[-1].inputs |= used & self.provided_data - self.steps[-1].claimed
-        if has_effect(statement, owners.definitions(used), owners.imported):
+        called = owners.definitions(used)
+        self.steps[-1].calls |= union(definition.binds for definition in called)
+        if has_effect(statement, called, owners.imported):
             self.steps[-1].has_effect = True
         self.owners.give_judge(statement)
         self.steps[-1].released -= statement.binds

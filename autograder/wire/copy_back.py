@@ -25,6 +25,19 @@ def changed_contents(value: object, before: object, references: References, seen
     return None if comparable(now) == before else now
 
 
+def overwritten(original: object, decoded: object, seen: Seen) -> object:
+    """`original`, with the contents of `decoded` and its place in `seen`. Else `decoded`."""
+    if id(decoded) not in seen.numbers:
+        return decoded
+    try:
+        copy_back(original, decoded)
+    except ValueError:  # it has another size, or is read-only
+        return decoded
+    number = seen.numbers[id(original)] = seen.numbers.pop(id(decoded))
+    seen.objects[number] = original
+    return original
+
+
 def copy_back(original: Any, changed: Any) -> None:
     """Gives one object the contents of `changed`. The objects inside it get their own turn."""
     kind = type(changed)

@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.seeding import ENTROPY
 from autograder.wire.messages import State
 
 # Under names that no variable can have.
 GLOBALS: dict[str, Any] = {"<random>": random._inst, "<numpy>": np.random.mtrand._rand}
+NEW_SEEDS = "<entropy>"
+SOURCES = GLOBALS | {NEW_SEEDS: ENTROPY}  # of all that unseeded code draws
 BLOCK = 624  # the words of a Mersenne Twister
 WORDS = struct.Struct(f"={BLOCK}I")
 PCG_BYTES = 16  # for its state, and again for its increment
@@ -20,7 +23,7 @@ PCG_BYTES = 16  # for its state, and again for its increment
 
 def state_of(rng: Any) -> State | None:
     """None if it is no generator of the usual kinds."""
-    if rng is GLOBALS["<random>"]:
+    if _is_pythons(rng):
         _, words, spare = rng.getstate()
         return WORDS.pack(*words[:-1]), words[-1], spare
     if _is_twister(rng):
@@ -36,7 +39,7 @@ def state_of(rng: Any) -> State | None:
 def set_state(rng: Any, state: State) -> None:
     """Does nothing to a generator of another kind."""
     numbers, place, spare = state
-    if rng is GLOBALS["<random>"]:
+    if _is_pythons(rng):
         rng.setstate((rng.VERSION, (*WORDS.unpack(numbers), place), spare))
     elif _is_twister(rng) and len(numbers) == WORDS.size:
         rng.set_state(("MT19937", WORDS.unpack(numbers), place, spare is not None, spare or 0.0))
@@ -52,24 +55,30 @@ def set_state(rng: Any, state: State) -> None:
 
 @contextlib.contextmanager
 def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[dict[str, int]]:
-    """Gives global generators these seeds for one cell, which both processes then run alike.
+    """Gives the `SOURCES` these seeds for one cell, which both processes then run alike.
 
     Each goes back to its own stream afterwards, unless the cell has put it among the `seeded`.
     What it yields then has a checksum of the state of each one that the cell drew from.
     """
-    before = {name: state_of(GLOBALS[name]) for name in seeds}
+    before = {name: state_of(SOURCES[name]) for name in seeds}
     for name, seed in seeds.items():
-        GLOBALS[name].seed(seed)
-    starts = {name: state_of(GLOBALS[name]) for name in seeds}
+        SOURCES[name].seed(seed)
+    starts = {name: state_of(SOURCES[name]) for name in seeds}
     ends: dict[str, int] = {}
     try:
         yield ends
     finally:
         for name, state in before.items():
             if state and name not in seeded:
-                if (end := state_of(GLOBALS[name])) and end != starts[name]:
+                end = state_of(SOURCES[name])
+                set_state(SOURCES[name], state)
+                if end and end != starts[name]:
                     ends[name] = zlib.crc32(end[0], end[1])
-                set_state(GLOBALS[name], state)
+                    SOURCES[name].random()  # in a notebook, the cell would have moved it on
+
+
+def _is_pythons(rng: object) -> bool:
+    return rng is GLOBALS["<random>"] or rng is ENTROPY
 
 
 def _is_twister(rng: object) -> bool:

@@ -16,6 +16,8 @@ CASES = {
     "unseeded_default_arg": (["w = np.random.rand(3)\ndef model(x, w=w): return x @ w", "x = np.eye(3)\ny = model(x)", "g: e = y.sum()", "? assert np.isclose(e, y.sum())"], {"g": "e = model(x).sum()"}, "provided `model`"),
     "given_unseeded_object": (["p = np.poly1d(np.random.rand(3))", SLOPE, "? assert np.isclose(f(3), p(3.5) - p(2.5))"], DERIVES, "can only be called"),
     "unseeded_object_that_cannot_cross": (["class Coin: pass\nc = Coin(); c.p = p = random.random()", "f: m = p", "? assert m == c.p"], {"f": "m = c.p"}, "differ for the test"),
+    "object_behind_a_helper": (["class Coin: pass\ndef bias(): return c.p", "c = Coin(); c.p = p = random.random()", "f: m = p", "? assert m == c.p"], {"f": "m = bias()"}, "differ for the test"),
+    "file_behind_a_constant": (["PATH = 'x.npy'\nx = np.random.rand(9)\nnp.save(PATH, x)", "f: m = x.mean()", "? assert m == x.mean()"], {"f": "m = np.load(PATH).mean()"}, "provided file `x.npy`"),
 }  # fmt: skip
 HANDED_OVER = {
     name: case
@@ -45,6 +47,35 @@ def test_both_draw_the_same_data(judge, name):
     cells, answers, _ = CASES[name]
     [verdicts] = judge(master_of(*cells), [answers])
     assert all(verdict.passed for verdict in verdicts)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_learners_own_seed_changes_nothing(judge, name):
+    cells, answers, _ = CASES[name]
+    seeding = {"z": "np.random.seed(42); random.seed(42)"}
+    [verdicts] = judge(master_of("z: pass", *cells), [answers | seeding])
+    assert all(verdict.passed for verdict in verdicts)
+
+
+@pytest.mark.parametrize("maker", ["np.random.default_rng", "random.Random"])
+def test_a_cell_that_makes_its_own_generator_draws_alike(judge, maker):
+    cells = f"class Coin: pass\nc = Coin(); c.p = {maker}().random()", "f: m = c.p"
+    [[verdict]] = judge(master_of(*cells, "? assert m == c.p"), [{}])
+    assert verdict.passed
+
+
+@pytest.mark.parametrize("data", ["list(range(20))", "np.arange(20)"])
+def test_a_change_that_is_handed_over_reaches_the_learners_own_names(judge, data):
+    cells = [f"xs = {data}", "a: pass", "np.random.shuffle(xs)", "f: m = xs[:5]"]
+    answers = {"a": "mine = xs", "f": "m = mine[:5]"}
+    assert drawn_apart(judge, [*cells, "? assert list(m) == list(xs[:5])"], answers)[0].passed
+
+
+def test_an_object_made_with_the_learners_own_helper_goes_to_review(judge):
+    cells = ["def noise(): return np.random.randn(3)", "a: pass", "p = np.poly1d(noise())"]
+    master = master_of(*cells, "f: v = p(1)", "? assert v == p(1)")
+    [[verdict]] = judge(master, [{"a": "def noise(): return np.random.randn(3) / 2"}])
+    assert "function that the learner replaced" in verdict.doubt
 
 
 @pytest.mark.parametrize("name", CASES)
