@@ -44,8 +44,8 @@ class Exchange(abc.ABC):
             reply = self._exchange(verb, *arguments)
             while reply.callback:
                 reply = self._exchange("resume", *self._call_back(*reply.callback))
-        except LearnerLost as lost:
-            self._fail(lost)
+        except (LearnerLost, LimitPassed) as trouble:
+            self._fail(trouble)
         return reply
 
     def _exchange(self, verb: Verb, *arguments: Any) -> Reply:

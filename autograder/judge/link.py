@@ -13,7 +13,7 @@ from autograder import limits
 from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.scratch import has_more_entries, make_scratch, remove_tree
 from autograder.sandbox.spawning import LEARNER, spawn
-from autograder.wire.channel import WATCH_SECONDS
+from autograder.wire.channel import WATCH_SECONDS, Unsent
 from autograder.wire.messages import Briefing, Reply, Request, State, Verb
 
 # The process stops itself at the limit, unless it is stuck in compiled code or has caught that.
@@ -79,6 +79,8 @@ class LearnerLink:
         except LearnerLost as lost:
             self.lost = lost
         except LimitPassed as limit:
+            if isinstance(limit, Unsent) and verb != "resume":  # for which it would wait
+                raise
             self.lost = LearnerLost(f"It passed {limit}.")
         except EOFError, OSError, psutil.Error, msgspec.DecodeError, RecursionError, MemoryError:
             self.lost = LearnerLost("The Python process ended or crashed.")

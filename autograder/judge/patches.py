@@ -30,7 +30,16 @@ from autograder.notebooks.plan import TEST_FILE, Plan, Test
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
-_RUNS_NO_LEARNER_CODE = ("fetch", "holds", "bind", "unbind", "update", "changed", "globals")
+_RUNS_NO_LEARNER_CODE = (
+    "fetch",
+    "holds",
+    "bind",
+    "adopt",
+    "unbind",
+    "update",
+    "changed",
+    "globals",
+)
 # What the learner prints, and its calls of `show`, do cross.
 _HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
 _DECIMALS = "sets the precision of decimals"

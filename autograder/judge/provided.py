@@ -27,6 +27,7 @@ class Provided:
         self.objects: set[str] = set()  # not data, so the two cannot be compared
         self.stand_ins: set[str] = set()  # objects that the learner can only call
         self.apart: set[str] = set()  # may differ, and cannot be handed over
+        self.unsent: set[str] = set()  # data that differs, and is too large to hand over
         self.of_own_functions: set[str] = set()  # objects, made with the learner's own helpers
 
     def vacuous_check(self, test: Test) -> str:
@@ -50,6 +51,8 @@ class Provided:
         if failure.unanswered:
             return ""
         reached = self.mentioned | test.learner_names | self.names.forwarded
+        if names := self.unsent & reached:
+            return f"the learner's `{min(names)}` differs, and is too large to be replaced"
         if names := self.of_own_functions & reached & test.provided_data:
             return f"the provided `{min(names)}` is made with a function that the learner replaced"
         if test.provided_data and (names := self.apart & reached):

@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.notebooks.plan import Test
-from autograder.wire.codec import Seen, comparable, decode_contents, encode
+from autograder.wire.codec import Seen, comparable, decode_contents, encode, fingerprint
 from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_of, copy_back
 from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
@@ -126,20 +126,30 @@ class Session(Exchange):
         return value
 
     def bind(self, name: str, value: object, in_place: bool = False) -> None:
+        self._bind(name, value, lambda tree: self.ask("bind", name, tree, in_place))
+
+    def bind_if_held(self, name: str, value: object) -> bool:
+        """As `bind`, but sends no data, and so needs the learner to have an equal value."""
+        return self._bind(name, value, lambda tree: self.ask("adopt", name, fingerprint(tree)))
+
+    def _bind(self, name: str, value: object, send: Callable[[Any], Reply]) -> bool:
         self.fetched.pop(name, None)
         self._twins.note_rebound(name)
         self.copies.forget(name)
-        tree = encode(value, self._references, seen := Seen())
-        self._value(self.ask("bind", name, tree, in_place))
-        if not self._streams.share(name, value):
+        reply = send(encode(value, self._references, seen := Seen(lends=True)))
+        is_bound = self._value(reply) is True
+        if is_bound and not self._streams.share(name, value):
             self.copies.note(name, seen)
             self.copies.watch(self._changing & {name})
+        return is_bound
 
     def holds(self, name: str, value: object) -> bool:
-        return self._value(self.ask("holds", name, encode(value, self._references))) is True
+        tree = encode(value, self._references, Seen(lends=True))
+        return self._value(self.ask("holds", name, fingerprint(tree))) is True
 
     def holds_provided(self, name: str, value: object) -> bool:
-        reply = self.ask("holds_provided", name, encode(value, self._references, seen := Seen()))
+        tree = encode(value, self._references, seen := Seen(lends=True))
+        reply = self.ask("holds_provided", name, fingerprint(tree))
         if reply.origins:
             self._identities.note_provided(name, reply, seen.without_trees())
         return self._value(reply) is True

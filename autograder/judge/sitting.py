@@ -2,10 +2,12 @@
 
 import contextlib
 import copy
+import functools
+import itertools
 import os
 import socket
 import sys
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -33,6 +35,7 @@ from autograder.wire.streams import NEW_SEEDS, SOURCES, drawing_alike, state_of
 
 _SEED = 2
 _FIRST_CELLS_SEED = 1_000
+_MISHAPS = (Exception, Unsupported, LearnerLost, LimitPassed)
 _CHANGED = "the learner changed the provided `{}`, which the test checks"
 
 
@@ -237,22 +240,30 @@ class Sitting:
 
     def _offer(self, names: set[str], in_place: Set[str] = frozenset()) -> None:
         for name in sorted(names & self._names.keys()):
-            if not self._exhausted():
-                self._do_and_record(self._binding(name, self._names[name], name in in_place))
+            if self._exhausted():
+                return
+            self._offered.add(name)
+            self._names.bound_by_tests.discard(name)
+            value = self._names[name]
+            is_data = not other_than_data(value)
+            # A replay needs the value as it is now, since later cells may change it in place.
+            as_it_is = copy.deepcopy(value) if is_data and not state_of(value) else value
+            values = itertools.chain([value], itertools.repeat(as_it_is))
+            action = functools.partial(self._hand_over, name, values, name in in_place)
+            if not self._do_and_record(action) and is_data:
+                self._provided.unsent.add(name)
 
-    def _binding(self, name: str, value: object, in_place: bool) -> Callable[[], object]:
-        """A replay needs the value as it is now, since later cells may change it in place."""
-        as_it_is = value if state_of(value) or other_than_data(value) else copy.deepcopy(value)
-        values = iter([value])
-        self._offered.add(name)
-        self._names.bound_by_tests.discard(name)
-        return lambda: self._session.bind(name, next(values, as_it_is), in_place)
+    def _hand_over(self, name: str, values: Iterator[object], in_place: bool) -> None:
+        if not self._session.bind_if_held(name, value := next(values)):
+            self._session.bind(name, value, in_place)
 
-    def _do_and_record(self, action: Callable[[], object]) -> None:
+    def _do_and_record(self, action: Callable[[], object]) -> bool:
         # These are courtesies. If one cannot be done, the tests that need it will say so.
-        with contextlib.suppress(Exception, Unsupported, LearnerLost, LimitPassed):
+        with contextlib.suppress(*_MISHAPS):
             action()
             self._history.append(action)
+            return True
+        return False
 
     def _exhausted(self) -> str:
         """Replaces a lost learner process. Returns the limit that forbids going on, if any."""
@@ -288,8 +299,6 @@ class Sitting:
         self.streams.generators, self.streams.agreed = shared, {}
         # A test's changes are repeated from the judge's own objects.
         for name in sorted(self._offered & self._names.keys() - shared.keys()):
-            with contextlib.suppress(Exception, Unsupported, LearnerLost, LimitPassed):
-                if name not in self._names.bound_by_tests and self._session.holds(
-                    name, self._names[name]
-                ):
-                    self._session.bind(name, self._names[name])
+            with contextlib.suppress(*_MISHAPS):
+                if name not in self._names.bound_by_tests:
+                    self._session.bind_if_held(name, self._names[name])

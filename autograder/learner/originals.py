@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.limits import LimitPassed
-from autograder.wire.codec import References, Seen, comparable, decode_contents, encode
+from autograder.wire.codec import References, Seen, decode_contents, encode, fingerprint
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
 from autograder.wire.holding import drop_the_unheld, is_held
 
@@ -18,7 +18,7 @@ class Variables:
     def __init__(self, references: References) -> None:
         self._references = references
         self._seen: dict[str, Seen] = {}
-        self._given: dict[str, tuple[object, int]] = {}  # with a hash of what the judge has
+        self._given: dict[str, tuple[object, bytes]] = {}  # with the judge's fingerprint of it
         self._updated: set[str] = set()  # since the last cell
 
     def note_fetched(self, name: str, seen: Seen) -> None:
@@ -26,9 +26,9 @@ class Variables:
         self._given.pop(name, None)
         self._updated.discard(name)
 
-    def note_given(self, name: str, seen: Seen, value: object, tree: Any) -> None:
+    def note_given(self, name: str, seen: Seen, value: object, given: bytes) -> None:
         self.note_fetched(name, seen)
-        self._given[name] = value, hash(comparable(tree))
+        self._given[name] = value, given
 
     def part(self, name: str, number: int) -> object:
         return self._seen[name].objects[number]
@@ -37,7 +37,7 @@ class Variables:
         """Declines if a cell has changed the variable, since that change would be lost."""
         if name in self._given and name not in self._updated:
             value, given = self._given[name]
-            if self._hash(value) != given:
+            if self._fingerprint(value) != given:
                 return False
             self._updated.add(name)
         seen = self._seen[name]
@@ -47,10 +47,10 @@ class Variables:
     def before_a_cell(self) -> None:
         while self._updated:
             value, _ = self._given[name := self._updated.pop()]
-            self._given[name] = value, self._hash(value)
+            self._given[name] = value, self._fingerprint(value)
 
-    def _hash(self, value: object) -> int:
-        return hash(comparable(encode(value, self._references)))
+    def _fingerprint(self, value: object) -> bytes:
+        return fingerprint(encode(value, self._references, Seen(lends=True)))
 
 
 class Kept:

@@ -17,12 +17,12 @@ from autograder.learner.shell import LearnerShell
 from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.channel import Channel
-from autograder.wire.codec import Seen, comparable, decode, decode_contents, encode
+from autograder.wire.codec import Seen, decode, decode_contents, encode, fingerprint
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back, overwritten
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
-from autograder.wire.streams import drawing_alike
+from autograder.wire.streams import SOURCES, drawing_alike
 
 _FEW_PARTS = 32
 _DESCRIBERS: dict[str, Any] = {"repr": repr, "str": str, "format": format}
@@ -87,6 +87,8 @@ class Server:
             with drawing_alike(seeds, self.conversation.seeds) as reply.value:
                 self._shell.execute(source, entry, code)
         finally:
+            for name in reply.value or ():
+                SOURCES[name].random()  # in a notebook, the cell would have moved it on
             self._shell.show_figures()
 
     def _fetch(self, reply: Reply, name: str, is_first: bool) -> None:
@@ -106,14 +108,20 @@ class Server:
         return _has_view(new, old + self._origins.provided_arrays * self._tracks)
 
     def _bind(self, reply: Reply, name: str, tree: Any, in_place: bool) -> None:
-        scope = self._shell.user_ns
         # An equal value is left alone, since other names may refer to it.
-        if name not in scope or not self._same(scope[name], tree, seen := Seen()):
+        self._adopt(reply, name, wanted := fingerprint(tree))
+        if not reply.value:
             value = decode(tree, self._references, seen := Seen())
-            if in_place and type(old := scope.get(name)) is type(value):
+            if in_place and type(old := self._shell.user_ns.get(name)) is type(value):
                 value = overwritten(old, value, seen)
-            scope[name] = value
-        self._variables.note_given(name, seen, scope[name], tree)
+            self._shell.user_ns[name], reply.value = value, True
+            self._variables.note_given(name, seen, value, wanted)
+
+    def _adopt(self, reply: Reply, name: str, wanted: bytes) -> None:
+        scope, seen = self._shell.user_ns, Seen(lends=True)
+        reply.value = name in scope and self._same(scope[name], wanted, seen)
+        if reply.value:
+            self._variables.note_given(name, seen, scope[name], wanted)
 
     def _update(self, reply: Reply, name: str, number: int, contents: Any) -> None:
         with self._kept.taking_the_tests_change() as is_current:
@@ -122,11 +130,11 @@ class Server:
     def _report(self, reply: Reply) -> None:
         """Every reply has the state of the generators."""
 
-    def _holds(self, reply: Reply, name: str, tree: Any) -> None:
-        reply.value = self._same(self._shell.user_ns.get(name), tree)
+    def _holds(self, reply: Reply, name: str, wanted: bytes) -> None:
+        reply.value = self._same(self._shell.user_ns.get(name), wanted, Seen(lends=True))
 
-    def _holds_provided(self, reply: Reply, name: str, tree: Any) -> None:
-        reply.value = self._same(self._shell.user_ns.get(name), tree, seen := Seen())
+    def _holds_provided(self, reply: Reply, name: str, wanted: bytes) -> None:
+        reply.value = self._same(self._shell.user_ns.get(name), wanted, seen := Seen(lends=True))
         if reply.value and self._tracks:
             self._origins.note_provided(name, seen)
             self._crossed = seen.objects
@@ -242,8 +250,8 @@ class Server:
             for names, is_seeded, handles in wanted
         ]
 
-    def _same(self, value: object, tree: Any, seen: Seen | None = None) -> bool:
-        return comparable(encode(value, self._references, seen)) == comparable(tree)
+    def _same(self, value: object, wanted: bytes, seen: Seen) -> bool:
+        return fingerprint(encode(value, self._references, seen)) == wanted
 
     def _call_back(self, handle: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         tree = encode((args, kwargs), self._references, seen := Seen())

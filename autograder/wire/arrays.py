@@ -1,4 +1,4 @@
-"""Arrays of plain numbers or text, and long lists of numbers, as bytes."""
+"""Arrays of plain numbers or text, and long lists of numbers or text, as bytes."""
 
 import functools
 import re
@@ -6,10 +6,13 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
 import numpy as np
 
 PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")
 _WORTH_LENDING = 2**15  # bytes
+_PLAIN_KINDS = frozenset({str, int, float, bool, type(None)})
+_mixed_items = msgspec.msgpack.Decoder(list[str | int | float | bool | None])
 
 
 def still_holds(array: Any, before: Any) -> bool:
@@ -22,22 +25,45 @@ def still_holds(array: Any, before: Any) -> bool:
 
 
 def packed(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
-    """Long runs of one kind of number are common, and slow to take one at a time."""
-    kind, *others = set(map(type, items))
-    if others or not (kind in (bool, int, float) or issubclass(kind, np.number | np.bool_)):
+    """Long runs of numbers or text are common, and slow to take one at a time."""
+    kinds = set(map(type, items))
+    run = _numbers(items, *kinds) if len(kinds) == 1 else None
+    if not run and kinds <= _PLAIN_KINDS:
+        run = _mixed(items, has_floats=float in kinds)
+    return run and ["primitives", type(items).__name__, *run]
+
+
+def _numbers(items: list[Any] | tuple[Any, ...], kind: type) -> list[Any] | None:
+    if not (kind in (bool, int, float) or issubclass(kind, np.number | np.bool_)):
         return None
     array = np.array(items)
     if array.dtype.kind not in "biufc" or (kind is int and array.dtype.kind == "f"):
         return None
     if kind is float and np.isnan(array).any():
         return None
-    is_numpy = issubclass(kind, np.generic)
-    return ["primitives", type(items).__name__, is_numpy, array.dtype.str, array.tobytes()]
+    return [array.tobytes(), array.dtype.str, issubclass(kind, np.generic)]
 
 
-def unpacked(container: str, is_numpy: bool, code: str, content: bytes) -> Any:
-    array = np.frombuffer(content, plain_dtype(code))
-    return {"list": list, "tuple": tuple}[container](array if is_numpy else array.tolist())
+def _mixed(items: list[Any] | tuple[Any, ...], has_floats: bool) -> list[Any] | None:
+    # `in` and a list's `==` know a NaN by its identity.
+    nans = {id(one) for one in items if one != one} if has_floats else set()
+    try:
+        return [msgspec.msgpack.encode(items), bool(nans)] if nans <= {id(np.nan)} else None
+    except OverflowError, UnicodeEncodeError:
+        return None
+
+
+def unpacked(container: str, *run: Any) -> Any:
+    match run:
+        case content, code, is_numpy:
+            array = np.frombuffer(content, plain_dtype(code))
+            items = array if is_numpy else array.tolist()
+        case _:
+            content, has_nans = run
+            items = _mixed_items.decode(content)
+            if has_nans:
+                items = [one if one == one else np.nan for one in items]
+    return {"list": list, "tuple": tuple}[container](items)
 
 
 def plain_array(value: Any, lends: bool) -> list[Any] | None:

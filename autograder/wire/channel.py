@@ -15,6 +15,10 @@ WATCH_SECONDS = 0.25
 _encoder = msgspec.msgpack.Encoder()
 
 
+class Unsent(LimitPassed):
+    """A message was too large to send. The channel can still be used."""
+
+
 class Channel:
     """`watch` is called whenever the other side has kept us waiting `patience` seconds."""
 
@@ -35,7 +39,7 @@ class Channel:
     def send(self, message: object) -> None:
         content = bytearray()
         _encoder.encode_into(message, content, _HEADER_BYTES)
-        self._check_size(size := len(content) - _HEADER_BYTES)
+        self._check_size(size := len(content) - _HEADER_BYTES, Unsent)
         content[:_HEADER_BYTES] = size.to_bytes(_HEADER_BYTES)
         unsent = memoryview(content)
         while unsent:
@@ -47,7 +51,7 @@ class Channel:
     def receive(self, kind: type[_Message]) -> _Message:
         """Raises EOFError or ConnectionError if the other side is gone."""
         size = int.from_bytes(self._read(_HEADER_BYTES))
-        self._check_size(size)
+        self._check_size(size, LimitPassed)
         return msgspec.msgpack.decode(self._read(size), type=kind)
 
     def _read(self, size: int) -> memoryview:
@@ -69,6 +73,6 @@ class Channel:
                 watched = time.monotonic()
         return content
 
-    def _check_size(self, size: int) -> None:
+    def _check_size(self, size: int, refusal: type[LimitPassed]) -> None:
         if size > self._largest:
-            raise LimitPassed(f"the limit of {self._largest / MB:g} MB for one value")
+            raise refusal(f"the limit of {self._largest / MB:g} MB for one value")

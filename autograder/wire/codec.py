@@ -7,6 +7,7 @@ constructors in this package, so a tree from the learner can describe data and n
 import collections
 import contextlib
 import enum
+import hashlib
 import itertools
 import math
 import sys
@@ -155,7 +156,8 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
 
         values = [decode(part, references, None, depth + 1) for part in parts]
         columns = [one for one in values if type(one) is np.ndarray and one.dtype == object]
-        _note_methods(references, itertools.chain(values, *(column.flat for column in columns)))
+        runs = [one for one in values if type(one) is tuple]
+        _note_methods(references, itertools.chain(values, *runs, *(one.flat for one in columns)))
         return frames.BUILDERS[name](*values)
     values = [decode(part, references, seen, depth + 1) for part in parts]
     if name in ("namedtuple", "Bunch"):
@@ -183,7 +185,7 @@ def other_than_data(value: object) -> list[object]:
     """The parts of a value that would cross as references."""
     finder: Any = _Finder()
     with contextlib.suppress(LimitPassed):
-        encode(value, finder)
+        encode(value, finder, Seen(lends=True))
     return list(finder.found)
 
 
@@ -194,12 +196,22 @@ def comparable(tree: Any) -> object:
     return msgspec.msgpack.encode(tree)
 
 
+def fingerprint(tree: Any) -> bytes:
+    """Of `comparable`, so that the two sides can compare data without sending it."""
+    digest, content = hashlib.sha1(usedforsecurity=False), comparable(tree)
+    if type(content) is tuple:
+        *layout, content = content
+        digest.update(repr(layout).encode())
+    digest.update(content)  # type: ignore[arg-type]
+    return digest.digest()
+
+
 def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
     if kind in RECIPES:
         return kind.__name__, RECIPES[kind][0](value)
     if issubclass(kind, _NUMPY_VALUES):
         array = np.asarray(value)
-        return ("object array", (array.shape, *array.flat)) if array.dtype == object else None
+        return ("object array", (array.shape, tuple(array.flat))) if array.dtype == object else None
     if issubclass(kind, np.dtype) and PLAIN_DTYPE.fullmatch(value.str):
         return "dtype", [value.str]
     if kind is type and value in list(_TYPES.values()):
@@ -224,7 +236,7 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
     return base.__name__, parts
 
 
-def _object_array(shape: tuple[int, ...], *items: object) -> Any:
+def _object_array(shape: tuple[int, ...], items: tuple[object, ...]) -> Any:
     return np.fromiter(items, object, len(items)).reshape(shape)
 
 

@@ -11,6 +11,7 @@ from pandas.api.internals import create_dataframe_from_blocks
 # pandas serves labels as attributes, and NumPy would take these for an address in this process.
 for _table in (pd.Series, pd.DataFrame):
     _table._internal_names_set |= {"__array_interface__", "__array_struct__"}
+_MASKED = (pd.arrays.IntegerArray, pd.arrays.FloatingArray, pd.arrays.BooleanArray)
 
 
 def describe(value: Any) -> tuple[str, Any] | None:
@@ -41,7 +42,7 @@ def describe(value: Any) -> tuple[str, Any] | None:
     if issubclass(kind, pd.Categorical):
         return "pandas.Categorical", (value.codes, value.categories, value.ordered)
     if issubclass(kind, pd.api.extensions.ExtensionArray):
-        return "pandas.array", (str(value.dtype), *value)
+        return "pandas.array", (str(value.dtype), *_bulk_of(value))
     if issubclass(kind, pd.api.extensions.ExtensionDtype):
         return "pandas.dtype", [str(value)]
     if issubclass(kind, pd.Timestamp):
@@ -57,6 +58,29 @@ def describe(value: Any) -> tuple[str, Any] | None:
 
 def _values(column: Any) -> Any:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+
+
+def _bulk_of(array: Any) -> tuple[Any, Any]:
+    """Its items, and where they are missing if they cannot say so. Iterating is slow."""
+    kind = type(array)
+    if kind in _MASKED:
+        return array.to_numpy(array.dtype.numpy_dtype, na_value=0), array.isna()
+    if kind is pd.arrays.DatetimeArray and array.tz:
+        return array.tz_convert(None).to_numpy(), None
+    if isinstance(array.dtype, pd.StringDtype):
+        return tuple(array.to_numpy(object, na_value=None).tolist()), None
+    return tuple(array), None
+
+
+def _array(dtype: Any, items: Any, missing: Any) -> Any:
+    if type(items) not in (tuple, np.ndarray):  # the codec looks for functions in these alone
+        raise ValueError("not the items of an array")
+    if isinstance(dtype := pd.api.types.pandas_dtype(dtype), pd.DatetimeTZDtype):
+        return pd.array(items).tz_localize("UTC").astype(dtype)
+    array = pd.array(list(items) if type(items) is tuple else items, dtype=dtype)
+    if missing is not None:
+        array[missing] = pd.NA
+    return array
 
 
 def _blocks(frame: Any) -> list[int]:
@@ -108,7 +132,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "pandas.Categorical": lambda codes, categories, ordered: pd.Categorical.from_codes(
         codes, categories, ordered
     ),
-    "pandas.array": lambda dtype, *items: pd.array(list(items), dtype=dtype),
+    "pandas.array": _array,
     "pandas.dtype": pd.api.types.pandas_dtype,
     "pandas.Timestamp": _timestamp,
     "pandas.Timedelta": lambda length: pd.Timedelta(length),

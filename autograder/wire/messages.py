@@ -11,6 +11,7 @@ Verb = Literal[
     "run",
     "fetch",
     "bind",
+    "adopt",
     "holds",
     "holds_provided",
     "unbind",

@@ -70,11 +70,9 @@ def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[
     finally:
         for name, state in before.items():
             if state and name not in seeded:
-                end = state_of(SOURCES[name])
-                set_state(SOURCES[name], state)
-                if end and end != starts[name]:
+                if (end := state_of(SOURCES[name])) and end != starts[name]:
                     ends[name] = zlib.crc32(end[0], end[1])
-                    SOURCES[name].random()  # in a notebook, the cell would have moved it on
+                set_state(SOURCES[name], state)
 
 
 def _is_pythons(rng: object) -> bool:

@@ -1,7 +1,9 @@
 import datetime
+import math
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,6 +30,7 @@ numeric = arrays(floating_dtypes() | integer_dtypes(), array_shapes(min_dims=0, 
 data = st.recursive(
     st.lists(st.integers(), min_size=5)
     | st.lists(st.floats().map(np.float64), min_size=5)
+    | st.lists(st.none() | st.booleans() | st.integers() | st.floats() | st.text(), min_size=5)
     | hashable
     | numeric
     | numeric.map(np.sum)
@@ -37,11 +40,40 @@ data = st.recursive(
 )
 
 
+def crossed(value):
+    sent = msgspec.msgpack.encode(encode(value, None))
+    return decode(msgspec.msgpack.decode(sent), None)
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @given(data)
 def test_data_crosses_by_value_in_its_exact_type(value):
-    sent = msgspec.msgpack.encode(encode(value, None))
-    assert repr(decode(msgspec.msgpack.decode(sent), None)) == repr(value)
+    assert repr(crossed(value)) == repr(value)
+
+
+@pytest.mark.parametrize("last", [np.nan, math.nan, 2**64, "\ud800", -0.0])
+def test_a_long_list_keeps_an_awkward_item(last):
+    items = ["a", "é", None, True, 1, 1.0, last]
+    assert crossed(items) == items and repr(crossed(items)) == repr(items)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 8])
+@pytest.mark.parametrize(
+    ("dtype", "item"),
+    [
+        *((dtype, "é") for dtype in ("str", "string", "object", "category")),
+        ("Int64", 2**62 + 1),
+        ("UInt8", 255),
+        ("Float32", 0.1),
+        ("boolean", True),
+        ("datetime64[ns, Europe/Paris]", pd.Timestamp("2020-10-25 00:30:00.000000001", tz="UTC")),
+        ("datetime64[s, UTC+02:00]", pd.Timestamp("2020-01-01", tz="UTC")),
+        ("period[M]", "2020-01"),
+    ],
+)
+def test_a_column_crosses_with_its_type_and_its_gaps(dtype, item, rows):
+    column = pd.Series([item, None] * 4, dtype=dtype)[:rows]
+    pd.testing.assert_series_equal(crossed(column), column, check_exact=True)
 
 
 @pytest.mark.parametrize(
@@ -52,6 +84,7 @@ def test_data_crosses_by_value_in_its_exact_type(value):
         ["pandas.DataFrame", ["list"], ["list"], ["list"], ["dict"]],
         ["Bunch", ["tuple", encode(np.str_("__array_interface__"), None), 1]],
         ["pandas.Categorical", encode(np.array([5]), None), ["list", 1.0], False],
+        ["pandas.array", "object", ["list", 1], None],
         ["type", "type"],
         ["eval", "1"],
         ["number", "1"],

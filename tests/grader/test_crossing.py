@@ -198,3 +198,18 @@ def test_a_hidden_failure_never_has_a_name_that_the_learner_chose(judge):
     spy = "def f(x):\n    if x: raise type(f'Input{x}', (KeyError,), {})"
     [[verdict]] = judge(master_of("f: def f(x): pass", "? f(0)«f(4321)»"), [{"f": spy}])
     assert (verdict.hidden, verdict.error) == (True, "KeyError")
+
+
+def test_provided_data_may_be_larger_than_what_can_cross(judge):
+    cells = "X = np.ones((17, 2**20))", "a: pass", "X[0, 0] = 2", "f: n = X[0].sum()"
+    students = [{}, {"f": "n = 0"}, {"a": "X = X[1:]", "f": "n = 0"}]
+    right, wrong, changed = judge(master_of(*cells, "? assert n == X[0].sum()"), students)
+    assert right[0].passed
+    assert (wrong[0].score, wrong[0].doubt) == (0, "")
+    assert "changed the provided `X`" in changed[0].doubt
+
+
+def test_an_argument_that_is_too_large_is_refused_with_the_limit(judge):
+    master = master_of("f: def f(x): return len(x)", "? assert f(np.ones(2**24 + 1))")
+    with pytest.raises(Refusal, match="128 MB for one value"):
+        judge(master, [])
