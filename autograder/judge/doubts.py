@@ -3,7 +3,6 @@
 import re
 
 from autograder.judge.results import Case, CellRun, Verdict
-from autograder.judge.verdicts import SANDBOX_ERRORS
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.plan import Test
 
@@ -23,16 +22,16 @@ def add_doubts(
     entries, discarded = case.script.entries, case.script.discarded_names
     subclasses = set(_DATA_SUBCLASS.findall(case.script.own_code))
     # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
-    stops = {
-        run.error
+    stops = [
+        run
         for index, run in runs.items()
         if run.error and loosely_bound(entries[index].source) & test.learner_names
-    }
+    ]
     if test.editable_cells & case.script.edited:
         verdict.doubt = "the learner changed an unlocked cell whose values the test uses"
-    elif cell_doubt and (verdict.unanswered or stops & set(SANDBOX_ERRORS)):
+    elif cell_doubt and (verdict.unanswered or any(run.is_denied for run in stops)):
         verdict.doubt = cell_doubt
-    elif (discarded and "NameError" in {verdict.error, *stops}) or (
+    elif (discarded and "NameError" in {verdict.error, *(run.error for run in stops)}) or (
         verdict.unanswered and discarded & test.learner_names
     ):
         verdict.doubt = "the learner added code to a locked cell, which was not run"

@@ -56,6 +56,7 @@ class CellRun(Struct, omit_defaults=True):
     error: str = ""
     message: str = ""
     line: int = 0
+    is_denied: bool = False  # the error may be the grader's doing
 
 
 class Ruling(Struct):

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from autograder import limits
-from autograder.judge import verdicts
 from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.exchange import Unsupported
 from autograder.judge.figures import share_figure_commands
@@ -132,7 +131,8 @@ class Sitting:
             message = f"It passed {failure.limit}." if failure.limit else failure.message
             run.message = message[: limits.KEPT_CHARACTERS]
             run.line = failure.line if failure.entry == index else 0
-            if run.error in verdicts.SANDBOX_ERRORS:
+            if failure.is_denial:
+                run.is_denied = True
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
 
     def prepare(self, step: Step, index: int, position: int) -> ProvidedCell:

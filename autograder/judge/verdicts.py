@@ -14,9 +14,7 @@ from autograder.judge.results import Verdict
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import TEST_FILE, Plan, Test
 from autograder.wire.exceptions import known_name
-
-# Code that worked in Colab raises these here, without its packages, downloads or Drive.
-SANDBOX_ERRORS = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "URLError")
+from autograder.wire.messages import DENIALS
 
 
 def finished(test: Test, value: object, hidden: bool) -> Verdict:
@@ -55,8 +53,9 @@ def failed(test: Test, error: BaseException, plan: Plan, hidden: bool) -> Verdic
         verdict.unanswered = isinstance(error, NameError | NotImplementedError)
         verdict.hint = "" if failure else _fixed_hint(error, plan)
         raised = "".join(failure.kinds[:1]) if failure else verdict.error
-        if raised in SANDBOX_ERRORS:
-            verdict.doubt = f"the code raised {raised}, which the grader may have caused"
+        if failure.is_denial if failure else raised in DENIALS:
+            name = raised if raised in DENIALS else verdict.error
+            verdict.doubt = f"the code raised {name}, which the grader may have caused"
         elif failure and raised == "StopIteration" and raised in test.reads:
             verdict.doubt = "the answer raised StopIteration, which the test cannot catch"
         if not hidden:

@@ -8,7 +8,7 @@ import warnings
 from types import CodeType
 from typing import cast
 
-CELL_PREFIX = "<cell "
+CELL_PREFIX = "<ipython-cell "  # by which Numba knows where to cache a function
 _UNINDENTED = re.compile(r"(?:^|\r)[^ \t\n#)].{0,3}", re.MULTILINE)
 
 # A cell's statements, then its final expression if it ends in one.

@@ -1,6 +1,7 @@
 """Describes an exception to the judge."""
 
 import errno
+import re
 import traceback
 
 from autograder import limits
@@ -8,9 +9,12 @@ from autograder.learner.compiling import CELL_PREFIX
 from autograder.learner.outputs import encodable
 from autograder.limits import LimitPassed, Limits
 from autograder.wire.exceptions import lineage_of
-from autograder.wire.messages import Failure
+from autograder.wire.messages import DENIALS, Failure
 
 _LONGEST_MESSAGE = 2_000
+# As libraries word it that have exceptions of their own.
+_DENIED = re.compile(r"Operation not permitted|Permission denied|PermissionDenied|nltk\.download")
+_LONGEST_CHAIN = 20
 
 
 def failure_of(error: BaseException, chosen: Limits) -> Failure:
@@ -27,6 +31,7 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
             failure.entry, failure.line = int(number), line
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     failure.message = encodable(str(message)[:_LONGEST_MESSAGE])
+    failure.is_denial = bool(_DENIED.search(failure.message)) or _follows_a_denial(error)
     if isinstance(error, LimitPassed):
         failure.limit = failure.message
     elif isinstance(error, MemoryError):
@@ -34,3 +39,13 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         failure.limit = f"the limit of {limits.FILE_BYTES // limits.MB} MB for one file"
     return failure
+
+
+def _follows_a_denial(error: BaseException | None) -> bool:
+    for _ in range(_LONGEST_CHAIN):
+        if error is None:
+            break
+        if any(kind.__name__ in DENIALS for kind in type(error).__mro__):
+            return True
+        error = error.__cause__ or error.__context__
+    return False

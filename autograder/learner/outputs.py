@@ -11,6 +11,7 @@ class Outputs(io.TextIOBase):
     """Stands in for standard output and standard error."""
 
     encoding = "utf-8"
+    name = "stdout"
 
     def __init__(self) -> None:
         self.keep = False
@@ -21,6 +22,9 @@ class Outputs(io.TextIOBase):
 
     def writable(self) -> bool:
         return True
+
+    def fileno(self) -> int:
+        return 2  # which leads nowhere
 
     def close(self) -> None:
         """Later cells must still be able to print."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import mimetypes
 import os
 import resource
 import signal
@@ -26,7 +27,8 @@ _SYSTEM_FILES = """
     /usr/share/fonts /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo
     /sys/devices/system/cpu
 """
-_OWN_MAPS = "/proc/self/maps"  # where scikit-learn looks for its thread pools
+# Where scikit-learn looks for its thread pools, and psutil for the memory in use.
+_OWN_FILES = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm")
 _FIRST_SPARE_USER = 61_000
 _SPARE_USERS = 4_000
 _PR_SET_PDEATHSIG = 1
@@ -68,9 +70,10 @@ class Confinement:
         self._filter.load()
 
     def _restrict_files(self, scratch: str) -> None:
-        # Held above the learner's descriptors, or Linux could remake it as a file with no rule.
-        os.dup2(os.open(_OWN_MAPS, os.O_PATH), limits.OPEN_FILES)
-        own = [(scratch, self._in_scratch), (_OWN_MAPS, FSAccess.READ_FILE)]
+        # Held above the learner's descriptors, or Linux could remake them as files with no rule.
+        for descriptor, name in enumerate(_OWN_FILES, limits.OPEN_FILES):
+            os.dup2(os.open(name, os.O_PATH), descriptor)
+        own = [(scratch, self._in_scratch), *((name, FSAccess.READ_FILE) for name in _OWN_FILES)]
         ctypes.set_errno(0)  # the library reads errno whether or not a call failed
         rules = landlock.Ruleset(self._governed)
         for path, access in (*self._allowed, *own):
@@ -122,6 +125,8 @@ def _library_paths() -> set[Path]:
     packages = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     paths = [*_SYSTEM_FILES.split(), *python, *site.getsitepackages(), *packages]
     paths += [os.path.join(sys.base_prefix, "lib"), *autograder.__path__, *zoneinfo.TZPATH]
+    paths.append(os.path.join(sys.prefix, "nltk_data"))
+    paths += map(str, mimetypes.knownfiles)  # openpyxl reads them on import
     paths.append(os.environ["MPLCONFIGDIR"])  # the list of fonts
     return {Path(path).resolve() for path in paths if os.path.exists(path)}
 

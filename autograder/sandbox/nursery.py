@@ -91,6 +91,10 @@ class Nursery:
             **FEW_PAGE_FAULTS,
             "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": self.root,
+            "LOGNAME": "learner",
+            "POLARS_MAX_THREADS": "1",
+            "NPROC": "1",  # JAX
+            "ARROW_DEFAULT_MEMORY_POOL": "system",  # its own counts against the memory limit
             "LANG": "C.UTF-8",
             "TZ": "UTC",
             "PYTHONHASHSEED": "0",

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import resource
 import socket
 import tempfile
 import termios
@@ -25,6 +26,7 @@ _OWN_PROCESS = """
     getpid getppid gettid getuid geteuid getgid getegid getpgrp getrlimit getrusage times uname
     sysinfo getrandom clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time
     setitimer getitimer poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    eventfd2
 """
 # No socket can be made, so these reach only the judge and asyncio's pair.
 _CONNECTED_SOCKETS = "sendto recvfrom getsockname shutdown"
@@ -86,10 +88,14 @@ def _rules() -> Any:
     add("clone", equal(0, _CLONE_THREAD, _CLONE_THREAD))
     add("clone3", action=seccomp.ERRNO(errno.ENOSYS))
     add("prlimit64", equal(0, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    add("prlimit64", equal(0, 0), equal(1, resource.RLIMIT_STACK))  # the memory limit bounds it
     add("socketpair", equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM, _SOCKET_TYPE_MASK))
     # F_SETOWN is left out: it would let a process signal others.
-    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL"):
+    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK"):
         add("fcntl", equal(1, getattr(fcntl, f"F_{command}")))
+    # SQLite locks its file. A real lock on a library file would reach other processes.
+    for locking in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        add("fcntl", equal(1, locking), action=seccomp.ERRNO(0))
     for command in ("TCGETS", "TIOCGWINSZ", "FIONBIO", "FIOCLEX", "FIONCLEX"):
         add("ioctl", equal(1, getattr(termios, command)))
     return rules

@@ -31,6 +31,8 @@ Verb = Literal[
     "pyplot",
 ]
 State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
+# Code that worked in Colab raises these here, without its packages, downloads or Drive.
+DENIALS = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "URLError", "gaierror")
 
 
 class Briefing(Struct):
@@ -56,6 +58,7 @@ class Failure(Struct):
     entry: int | None = None  # where in the learner's code it was raised
     line: int = 0
     limit: str = ""
+    is_denial: bool = False  # it may come from something that the learner's process lacks
 
 
 class Output(Struct):

@@ -213,3 +213,17 @@ def test_an_argument_that_is_too_large_is_refused_with_the_limit(judge):
     master = master_of("f: def f(x): return len(x)", "? assert f(np.ones(2**24 + 1))")
     with pytest.raises(Refusal, match="128 MB for one value"):
         judge(master, [])
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "import pandas; pandas.read_feather('f')",
+        "import psutil; psutil.Process().environ()",
+        "raise RuntimeError('pool: Operation not permitted (os error 1)')",
+    ],
+)
+def test_a_denial_that_a_library_has_wrapped_goes_to_review(judge, action):
+    students = [{"f": f"def f():\n    {action}"}, {"f": f"f = None\n{action}"}]
+    for [verdict] in judge(master_of("f: def f(): return 1", "? assert f()"), students):
+        assert "the grader may have caused" in verdict.doubt
