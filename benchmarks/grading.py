@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.numerics import FEW_PAGE_FAULTS, ONE_THREAD
-from benchmarks.classes import TYPICAL, course_class, typical_class
+from benchmarks.classes import TYPICAL, course_class, large_assignment, large_class, typical_class
 from benchmarks.known_answers import ROOT, Notebook, save
 from benchmarks.measuring import Cost, measured, slt, verdict
 from benchmarks.stock import StockCourse
@@ -27,9 +27,9 @@ ROUNDS = 3
 
 
 def main() -> int:
-    parts = {"peer": against_nbgrader, "sets": every_set}
+    parts = {"peer": against_nbgrader, "sets": every_set, "data": with_large_data}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=parts, help="default: both")
+    parser.add_argument("--part", choices=parts, help="default: all")
     chosen = parser.parse_args().part
     met = True
     for part in [parts[chosen]] if chosen else parts.values():
@@ -59,6 +59,17 @@ def against_nbgrader(root: Path) -> bool:
     print(f"  {CLASS_SIZE} submissions: {_compared(ours, theirs)}; 10 times: {verdict(fast)}")
     print(f"  one more, late: {_compared(ours_late, theirs_late)}; half: {verdict(quick)}")
     return fast and quick
+
+
+def with_large_data(root: Path) -> bool:
+    """It has no target, but the scores must agree."""
+    source = large_assignment(root / "source")
+    stock = StockCourse(root, source)
+    _hand_in(root / "submitted", source.name, large_class(STOCK_SAMPLE))
+    ours, theirs = _ours(source, root / "submitted", root / "ours"), _theirs(stock)
+    _require_same_scores(stock, root / "ours")
+    print(f"Large data files, {STOCK_SAMPLE} submissions: {_compared(ours, theirs)}")
+    return True
 
 
 def every_set(root: Path) -> bool:
