@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 # No gradebook is kept on Gradescope, so nbgrader and Jupyter are not among them.
 _GRADER = """
     ipython jinja2 landlock>=1.0.0.dev5 matplotlib msgspec nbformat numpy platformdirs psutil
-    pyseccomp rapidfuzz scikit-learn scipy
+    pyseccomp rapidfuzz scikit-learn scipy xxhash
 """
 # Students have these in Colab. Where they can import them here, they can there.
 _COMMON_MODULES = ("pandas", "seaborn")

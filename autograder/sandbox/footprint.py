@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import pickle
 import random
 import re
@@ -21,15 +20,19 @@ from types import (
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.seeding import global_state
 from autograder.sandbox.surroundings import surroundings
+from autograder.wire.arrays import packed
 from autograder.wire.codec import COMMON_SCALARS
 
 UNKNOWN = b""
 # Past these it gives up. They are sizes and not times, so that it does so on any machine.
-_MOST_BYTES, _MOST_ARRAY_BYTES = 2**20, 2**25
+_MOST_BYTES, _MOST_ARRAY_BYTES = 2**20, 2**27
+_MOST_FILE_BYTES = 2**25
+_TEXT_WEIGHT = 16  # how much longer a column of text takes to read than an array of its size
 _DEEPEST = 5_000  # pickle recurses in C, and a higher limit could overflow the stack
 
 _READ_ANY_NAME = frozenset({"eval", "exec", "globals", "get_ipython"})
@@ -86,20 +89,23 @@ class Reader:
 
     @functools.cached_property
     def _surroundings(self) -> object:
-        return self.looks_around and surroundings(self.home, _MOST_ARRAY_BYTES)
+        return self.looks_around and surroundings(self.home, _MOST_FILE_BYTES)
 
 
 class _Digest:
     def __init__(self, room: float) -> None:
-        self.state = hashlib.sha1(usedforsecurity=False)
+        self.state = xxhash.xxh3_128()
         self._room = room
 
     def write(self, content: Any) -> None:
         most = _MOST_BYTES if type(content) is bytes else _MOST_ARRAY_BYTES
-        self._room -= memoryview(content).nbytes / most
+        self.spend(memoryview(content).nbytes / most)
+        self.state.update(content if type(content) is bytes else content.raw())
+
+    def spend(self, room: float) -> None:
+        self._room -= room
         if self._room < 0:
             raise _OutOfSight
-        self.state.update(content if type(content) is bytes else content.raw())
 
 
 class _Walker(pickle.Pickler):
@@ -107,7 +113,7 @@ class _Walker(pickle.Pickler):
 
     def __init__(self, digest: _Digest, reader: Reader) -> None:
         super().__init__(digest, protocol=5)
-        self._reader = reader
+        self._digest, self._reader = digest, reader
         self._harmless: set[type] = set()
 
     def reducer_override(self, value: Any) -> Any:
@@ -123,6 +129,8 @@ class _Walker(pickle.Pickler):
         # Pickle would search every module for a ufunc. One from `frompyfunc` has no plain name.
         if kind is np.ufunc and value.__name__.isidentifier():
             return id(value)
+        if kind is np.ndarray and value.dtype == object and value.size:
+            return self._text_parts(value)
         if self._reader.stand_ins and issubclass(kind, self._reader.stand_ins):
             self._reader.stand_ins_met.append(value)
             return id(value)
@@ -149,6 +157,14 @@ class _Walker(pickle.Pickler):
         if kind not in self._harmless:
             self._require_no_hooks(kind)
         return "global" if any(value is one for one in _GLOBAL_GENERATORS) else None
+
+    def _text_parts(self, array: Any) -> object:
+        """Pickle would note each item, and take ten times as long."""
+        if not (run := packed(array.ravel().tolist())):
+            return None
+        _, _, content, *details = run
+        self._digest.spend(_TEXT_WEIGHT * len(content) / _MOST_ARRAY_BYTES)
+        return array.shape, xxhash.xxh3_128_digest(content), details
 
     def _members(self, kind: type) -> dict[str, object]:
         members = _attributes(kind)

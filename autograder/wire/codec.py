@@ -7,7 +7,6 @@ constructors in this package, so a tree from the learner can describe data and n
 import collections
 import contextlib
 import enum
-import hashlib
 import itertools
 import math
 import sys
@@ -16,6 +15,7 @@ from typing import Any, Protocol, Self
 
 import msgspec
 import numpy as np
+import xxhash
 
 from autograder.limits import NESTING, LimitPassed
 from autograder.wire.arrays import (
@@ -198,7 +198,7 @@ def comparable(tree: Any) -> object:
 
 def fingerprint(tree: Any) -> bytes:
     """Of `comparable`, so that the two sides can compare data without sending it."""
-    digest, content = hashlib.sha1(usedforsecurity=False), comparable(tree)
+    digest, content = xxhash.xxh3_128(), comparable(tree)
     if type(content) is tuple:
         *layout, content = content
         digest.update(repr(layout).encode())

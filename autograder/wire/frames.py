@@ -1,9 +1,11 @@
 """The parts of pandas objects, for the codec. Imported only where pandas is in use."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks
@@ -12,6 +14,7 @@ from pandas.api.internals import create_dataframe_from_blocks
 for _table in (pd.Series, pd.DataFrame):
     _table._internal_names_set |= {"__array_interface__", "__array_struct__"}
 _MASKED = (pd.arrays.IntegerArray, pd.arrays.FloatingArray, pd.arrays.BooleanArray)
+_texts = msgspec.msgpack.Encoder(enc_hook=lambda item: None if item is pd.NA else str(item))
 
 
 def describe(value: Any) -> tuple[str, Any] | None:
@@ -68,11 +71,14 @@ def _bulk_of(array: Any) -> tuple[Any, Any]:
     if kind is pd.arrays.DatetimeArray and array.tz:
         return array.tz_convert(None).to_numpy(), None
     if isinstance(array.dtype, pd.StringDtype):
-        return tuple(array.to_numpy(object, na_value=None).tolist()), None
+        with contextlib.suppress(UnicodeEncodeError):
+            return _texts.encode(np.asarray(array, object).tolist()), None
     return tuple(array), None
 
 
 def _array(dtype: Any, items: Any, missing: Any) -> Any:
+    if type(items) is bytes:
+        items = tuple(msgspec.msgpack.decode(items, type=list[str | float | None]))
     if type(items) not in (tuple, np.ndarray):  # the codec looks for functions in these alone
         raise ValueError("not the items of an array")
     if isinstance(dtype := pd.api.types.pandas_dtype(dtype), pd.DatetimeTZDtype):

@@ -62,6 +62,8 @@ def test_a_long_list_keeps_an_awkward_item(last):
     ("dtype", "item"),
     [
         *((dtype, "é") for dtype in ("str", "string", "object", "category")),
+        ("str", "\ud800"),
+        ("str", np.str_("a")),
         ("Int64", 2**62 + 1),
         ("UInt8", 255),
         ("Float32", 0.1),

@@ -34,6 +34,7 @@ LEARNERS = {
     "constant_mended": ("w = 1\n" + BY_WEIGHT.format("w"), "w = 0.5", 0),
     "list_mended": ("w = [1]\n" + BY_WEIGHT.format("w[0]"), "w[0] = 0.5", 0),
     "array_mended": ("import numpy\nw = numpy.ones(1)\n" + BY_WEIGHT.format("w[0]"), "w /= 2", 0),
+    "text_column_mended": ("import pandas\nw = pandas.Series(['1'] * 9)\n" + BY_WEIGHT.format("float(w[8])"), "w[8] = '0.5'", 0),
     "class_mended": ("class C: w = 1\n" + BY_WEIGHT.format("C().w"), "C.w = 0.5", 0),
     "closure_mended": ("def make(w): return lambda: w\nget = make(1)\n" + BY_WEIGHT.format("get()"), "get = make(0.5)", 0),
     "eval_mended": ("w = 1\n" + BY_WEIGHT.format("eval('w')"), "w = 0.5", 0),
@@ -55,6 +56,7 @@ UNDISTURBED = {
     "scratch_work": (MEDIAN + "\nprint(median([1]))", "v = s = [1]\nprint(median(v))"),
     "attribute_of_that_name": ("import numpy as np\ndef median(v): return np.quantile(v, 0.5).real", "real = quantile = 1"),
     "library_objects": ("from scipy.stats import norm\nfrom scipy.special import expit\n" + BY_WEIGHT.format("norm.cdf(0) * 2 * expit(0)"), "norm.rvs()"),
+    "long_text_column": ("import pandas\nw = pandas.Series([f'0.5{\'0\' * (n % 9)}' for n in range(200_000)])\n" + BY_WEIGHT.format("float(w[8])"), "w.head()"),
     "class_of_its_own": ("import dataclasses\n@dataclasses.dataclass\nclass C:\n    w: float = 0.5\n    @property\n    def half(self): return self.w\nc = C()\n" + BY_WEIGHT.format("c.half"), "C(1)"),
 }  # fmt: skip
 
