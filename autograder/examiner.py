@@ -152,4 +152,4 @@ def _require_full_marks(notebook: MasterNotebook, ruling: Ruling) -> None:
 def _reason(verdict: Verdict) -> str:
     parts = [verdict.doubt or verdict.error, verdict.check, verdict.message or verdict.hint]
     where = " (in a hidden test)" if verdict.hidden else ""
-    return f"{'; '.join(part for part in parts if part) or 'no credit'}{where}."
+    return f"{'; '.join(part for part in parts if part).rstrip('.') or 'no credit'}{where}."

@@ -12,7 +12,8 @@ from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, decode
 from autograder.wire.messages import Reply, Verb
 
-_NEED_THE_STREAMS = ("run", "report", "call", "resume", "footprints")
+_CAN_SEED = ("run", "call", "resume")
+_NEED_THE_STREAMS = (*_CAN_SEED, "report", "footprints")
 
 
 class Unsupported(BaseException):
@@ -51,11 +52,15 @@ class Exchange(abc.ABC):
     def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
         """The judge catches up with a cell by "report", once it has run its own part of it."""
         streams = self._streams
-        if not streams.generators or verb not in _NEED_THE_STREAMS:
-            return self.link.ask(verb, *arguments)
-        offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
-        reply = self.link.ask(verb, *arguments, streams=offer)
-        if verb != "run":
+        is_shared = bool(streams.generators) and verb in _NEED_THE_STREAMS
+        if not is_shared:
+            reply = self.link.ask(verb, *arguments)
+        else:
+            offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
+            reply = self.link.ask(verb, *arguments, streams=offer)
+        if reply.seeds and verb in _CAN_SEED:
+            streams.note_seeds(reply)
+        if is_shared and verb != "run":
             streams.catch_up(reply)
         return reply
 

@@ -31,6 +31,9 @@ def share_figure_commands(names: Namespace) -> None:
             is_incidental = (
                 caller.f_globals is vars(pyplot) and caller.f_code.co_name not in _OPENERS
             )
+            is_looking = name == "gcf" and (not is_incidental or caller.f_code.co_name == "gca")
+            if is_looking and names.session.is_showing:
+                names.session.refuse("the answer's figure inside a patch of `show`")
             names.session.uses_figure |= is_incidental
             if names.in_test and not (is_the_tests_own or is_incidental):
                 options = {} if other_than_data(kwargs) else kwargs

@@ -62,6 +62,8 @@ class Session(Exchange):
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
         self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
+        self._show = self._call_patched_show  # one object, which the learner may keep
+        self.is_showing = False
         self.begin_step()
 
     def begin_step(
@@ -176,8 +178,8 @@ class Session(Exchange):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
         self.flattened |= seen.flattened
-        is_show_patched = _is_show_patched()
-        reply = self.ask("call", target._handle, trees, list(kwargs), generators, is_show_patched)
+        show = encode(self._show, self._references) if _is_show_patched() else None
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators, show)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):
@@ -193,8 +195,6 @@ class Session(Exchange):
             # A function that also uses the variable by its name has had two objects for one.
             used = self.ask("globals", target._handle).value
             self.copies.out_of_step |= {n for n in names if type(used) is list and n in used}
-        for _ in range(reply.shows if is_show_patched else 0):
-            sys.modules["matplotlib.pyplot"].show()
         value = self._result(reply, seen)
         if reply.is_view:
             self._watch_views(seen)
@@ -204,6 +204,13 @@ class Session(Exchange):
                 if id(one) in back and self.holds(name, one):
                     self.fetched[name] = one
         return value
+
+    def _call_patched_show(self, *args: Any, **kwargs: Any) -> None:
+        self.is_showing = True
+        try:
+            sys.modules["matplotlib.pyplot"].show(*args, **kwargs)
+        finally:
+            self.is_showing = False
 
     def _result(self, reply: Reply, seen: Seen) -> Any:
         """Also notes the values that the learner's code still holds."""

@@ -29,8 +29,8 @@ from autograder.notebooks.plan import Code, Step, Test
 from autograder.sandbox.scratch import make_scratch, remove_tree
 from autograder.sandbox.seeding import make_repeatable
 from autograder.wire.codec import other_than_data
-from autograder.wire.messages import Reply, Verb
-from autograder.wire.streams import NEW_SEEDS, SOURCES, drawing_alike, state_of
+from autograder.wire.messages import Reply, State, Verb
+from autograder.wire.streams import SOURCES, drawing_alike, state_of
 
 _SEED = 2
 _FIRST_CELLS_SEED = 1_000
@@ -62,8 +62,7 @@ class Sitting:
         )
         self._names = Namespace(case.plan.forwarded)
         self._history: list[Callable[[], object]] = []
-        self._cell_seeds: dict[int, dict[str, int]] = {}  # by entry, for `drawing_alike`
-        self._has_seeded = False  # a generator that is not shared, in the learner's process
+        self._starts: dict[int, dict[str, int | State]] = {}  # by entry, for `drawing_alike`
         self._last_draws: object = None  # of its last cell, as `drawing_alike` reports them
         self._offered: set[str] = set()
         self._restarts = 0
@@ -105,7 +104,8 @@ class Sitting:
         if not source.strip() or index in self.fatal_entries or self._exhausted():
             return
         self._session.begin_step()
-        states, seeds = self.streams.states(), self._cell_seeds.get(index, {})
+        states, starts = self.streams.states(), self._starts.get(index, {})
+        seeds = {name: one if isinstance(one, int) else None for name, one in starts.items()}
         try:
             quiet = self._quiet or self._output_room <= 0
             code = self._case.compiled.get(index, b"")
@@ -116,7 +116,6 @@ class Sitting:
             if isinstance(trouble, LearnerLost) and trouble.doubt:
                 self.unsettled, self.cell_doubt = True, "a cell ran out of time on the clock"
             return
-        self._has_seeded |= bool(reply.seeds) and not seeds
         self._last_draws = reply.value
         if states:
             self._history.append(lambda: self._session.link.ask("report", streams=states))
@@ -140,11 +139,19 @@ class Sitting:
         has_answered = any(self._case.script.entries[ran].by_learner for ran in self.runs)
         cell = ProvidedCell(step, self._provided, has_answered and not self._exhausted())
         if step.is_whole and not self.streams.have_parted:
-            # A test may count on a stream that its answer seeds, and on how far it has moved.
-            is_theirs = step.follows_a_seed and self._has_seeded
-            sources = {NEW_SEEDS} if is_theirs else SOURCES.keys() - self.streams.generators.keys()
-            self._cell_seeds[index] = dict.fromkeys(sources, _FIRST_CELLS_SEED + position)
+            unshared = SOURCES.keys() - self.streams.generators.keys()
+            fixed = dict.fromkeys(unshared, _FIRST_CELLS_SEED + position)
+            self._starts[index] = fixed | self._learners_streams(unshared)
         return cell
+
+    def _learners_streams(self, unshared: set[str]) -> dict[str, State]:
+        """After an answer's seed, a test may count on the numbers that a notebook would draw."""
+        reply = Reply()
+        if (names := unshared & self.streams.seeded_by_learner.keys()) and not self._exhausted():
+            self._session.begin_step()
+            with contextlib.suppress(LearnerLost):
+                reply = self._session.link.ask("report", streams=dict.fromkeys(names))
+        return self.streams.follow_learners_seeds(names & reply.streams.keys(), reply)
 
     def follow(self, step: Step, cell: ProvidedCell | None, index: int, edited: bool) -> None:
         """The judge's part of a cell that is not a test. Raises what that raises."""
@@ -152,9 +159,7 @@ class Sitting:
         if cell and step.provided:
             before = self.streams.states()
             with cell.running(self.streams):
-                with drawing_alike(
-                    self._cell_seeds.get(index, {}), self.streams.generators
-                ) as draws:
+                with drawing_alike(self._starts.get(index, {}), self.streams.generators) as draws:
                     evaluate(step.provided, self._names)
                 if draws and not self._exhausted():
                     cell.confirm_alike(draws == self._last_draws)

@@ -4,6 +4,7 @@ Each would otherwise draw the same numbers, and a guess would match the labels t
 """
 
 import zlib
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from autograder.wire.streams import (
     PCG_BYTES,
     WORDS,
     after_each_seeding,
+    drawing_alike,
     set_state,
     state_of,
 )
@@ -31,6 +33,8 @@ class SharedStreams:
         self.have_parted = False
         self.generators: dict[str, Any] = {}
         self.agreed: dict[str, State] = {}  # what the learner is known to have
+        # Where the learner last was in each global generator that they have seeded.
+        self.seeded_by_learner: dict[str, int | State] = {}
         after_each_seeding(self._notice)
 
     def share(self, name: str, value: object) -> bool:
@@ -67,6 +71,23 @@ class SharedStreams:
             self.have_parted = True
             if ours and len(ours[0]) == WORDS.size:
                 rng.seed(zlib.crc32(ours[0]))
+
+    def note_seeds(self, reply: Reply) -> None:
+        for name in reply.seeds.keys() & GLOBALS:
+            if (seed := reply.seeds[name]) is None:
+                self.seeded_by_learner.pop(name, None)
+            else:
+                self.seeded_by_learner[name] = seed % 2**32
+
+    def follow_learners_seeds(self, names: Set[str], reply: Reply) -> dict[str, State]:
+        """The states that they report, where drawing leads there from the seed that they gave."""
+        states = {}
+        for name in names:
+            with drawing_alike({name: self.seeded_by_learner.pop(name)}, ()):
+                ours, theirs = state_of(GLOBALS[name]), reply.streams.get(name)
+            if ours and theirs and _leads_to(ours, theirs):
+                states[name] = self.seeded_by_learner[name] = theirs
+        return states
 
     def _notice(self, name: str, seed: int | None) -> None:
         self.seedings += 1

@@ -13,7 +13,10 @@ from autograder.wire.messages import DENIALS, Failure
 
 _LONGEST_MESSAGE = 2_000
 # As libraries word it that have exceptions of their own.
-_DENIED = re.compile(r"Operation not permitted|Permission denied|PermissionDenied|nltk\.download")
+_DENIED = re.compile(
+    r"Operation not permitted|Permission denied|PermissionDenied"
+    r"|nltk\.download|unable to open database file"
+)
 _LONGEST_CHAIN = 20
 
 
@@ -31,7 +34,9 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
             failure.entry, failure.line = int(number), line
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     failure.message = encodable(str(message)[:_LONGEST_MESSAGE])
-    failure.is_denial = bool(_DENIED.search(failure.message)) or _follows_a_denial(error)
+    is_the_learners = failure.modules[0] in ("builtins", "__main__") and _ends_in_a_cell(places)
+    is_worded = not is_the_learners and bool(_DENIED.search(failure.message))
+    failure.is_denial = is_worded or _follows_a_denial(error)
     if isinstance(error, LimitPassed):
         failure.limit = failure.message
     elif isinstance(error, MemoryError):
@@ -41,11 +46,18 @@ def failure_of(error: BaseException, chosen: Limits) -> Failure:
     return failure
 
 
-def _follows_a_denial(error: BaseException | None) -> bool:
+def _ends_in_a_cell(places: list[tuple[str, int]]) -> bool:
+    return bool(places) and places[-1][0].startswith(CELL_PREFIX)
+
+
+def _follows_a_denial(error: BaseException) -> bool:
+    """Through errors that a library caught. What the learner caught, they have dealt with."""
     for _ in range(_LONGEST_CHAIN):
-        if error is None:
-            break
         if any(kind.__name__ in DENIALS for kind in type(error).__mro__):
             return True
-        error = error.__cause__ or error.__context__
+        cause = error.__cause__ or error.__context__
+        caught = cause.__traceback__ if cause is not None else None
+        if cause is None or (caught and caught.tb_frame.f_code.co_filename.startswith(CELL_PREFIX)):
+            break
+        error = cause
     return False

@@ -14,8 +14,7 @@ class FigureManager(FigureManagerBase):
 
     @classmethod
     def pyplot_show(cls, *, block: Any = None) -> None:
-        shell = LearnerShell.instance()
-        (shell.instead_of_show or shell.show_figures)()
+        LearnerShell.instance().show_figures()
 
 
 class FigureCanvas(FigureCanvasAgg):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from types import LazyImportType
 from typing import Any
+lazy from unittest import mock
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from autograder.wire.copy_back import changed_contents, contents_of, copy_back, 
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
-from autograder.wire.streams import SOURCES, drawing_alike
+from autograder.wire.streams import drawing_alike
 
 _FEW_PARTS = 32
 _DESCRIBERS: dict[str, Any] = {"repr": repr, "str": str, "format": format}
@@ -36,6 +37,10 @@ def _has_view(new: list[object], old: list[object]) -> bool:
         if isinstance(one, np.ndarray)
         for array in arrays
     )
+
+
+def _showing_by(patch: object) -> contextlib.AbstractContextManager[object]:
+    return mock.patch("matplotlib.pyplot.show", patch) if patch else contextlib.nullcontext()
 
 
 class Server:
@@ -79,7 +84,7 @@ class Server:
         source: str,
         quiet: bool,
         code: bytes = b"",
-        seeds: Mapping[str, int] = frozendict(),
+        seeds: Mapping[str, int | None] = frozendict(),
     ) -> None:
         self._variables.before_a_cell()
         self._shell.outputs.keep = not quiet
@@ -87,8 +92,6 @@ class Server:
             with drawing_alike(seeds, self.conversation.seeds) as reply.value:
                 self._shell.execute(source, entry, code)
         finally:
-            for name in reply.value or ():
-                SOURCES[name].random()  # in a notebook, the cell would have moved it on
             self._shell.show_figures()
 
     def _fetch(self, reply: Reply, name: str, is_first: bool) -> None:
@@ -151,7 +154,7 @@ class Server:
         trees: list[Any],
         keywords: list[str],
         generators: list[str],
-        is_show_patched: bool,
+        patched_show: Any,
     ) -> None:
         """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
         seen = Seen(known=map(self.conversation.generator, generators))
@@ -163,16 +166,10 @@ class Server:
         given = seen.objects[first:]
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
-
-        def count_a_show() -> None:
-            reply.shows += 1
-
-        outer = self._shell.instead_of_show  # of an answer that is calling back
-        self._shell.instead_of_show = count_a_show if is_show_patched else None
         try:
-            box = [function(*args, **kwargs)]
+            with _showing_by(decode(patched_show, self._references)):
+                box = [function(*args, **kwargs)]
         finally:
-            self._shell.instead_of_show = outer
             self._crossed = seen.objects
             reply.changed_arguments = [
                 changed_contents(one, before, self._references, seen)

@@ -8,7 +8,6 @@ import linecache
 import logging
 import marshal
 import sys
-from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
@@ -47,7 +46,6 @@ class LearnerShell(InteractiveShell):
         config.HistoryManager.enabled = False
         super().__init__(config=config, display_pub_class=_Publisher)  # type: ignore[no-untyped-call]
         self.outputs = Outputs()
-        self.instead_of_show: Callable[[], None] | None = None  # if the calling test patched it
         for kind, names in (("line", _IDLE_LINE_MAGICS), ("cell", _IDLE_CELL_MAGICS)):
             for name in names.split():
                 self.magics_manager.magics[kind][name] = lambda *_: None

@@ -45,7 +45,6 @@ class Step(Struct):
     inputs: set[str] = set()  # earlier data that it reads
     settable: set[str] = set()  # those of them that a provided function can rebind
     calls: set[str] = set()  # the provided functions and classes that it uses
-    follows_a_seed: bool = False  # in an answer of the reference
     capturing: set[str] = set()  # its definitions that hold data
     is_whole: bool = False  # `provided` is all of the cell that the learner runs
     has_effect: bool = False  # outside the variables

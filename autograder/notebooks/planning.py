@@ -21,13 +21,7 @@ from autograder.notebooks.names import (
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
-from autograder.notebooks.relevance import (
-    captures_values,
-    has_effect,
-    linked_data,
-    moves_a_state,
-    spelled,
-)
+from autograder.notebooks.relevance import captures_values, has_effect, linked_data, moves_a_state
 
 
 def make_plan(notebook: MasterNotebook) -> Plan:
@@ -61,12 +55,11 @@ class _Planner:
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
-        self.has_an_answer_seeded = False
         self.trusted_nodes: list[ast.stmt] = []
         self.public_nodes: list[ast.stmt] = []
 
     def add(self, cell: MasterCell) -> None:
-        self.steps.append(Step(follows_a_seed=self.has_an_answer_seeded))
+        self.steps.append(Step())
         if not cell.is_code:
             return
         source = cell.effective_source
@@ -101,8 +94,6 @@ class _Planner:
             else:
                 self.reach.note_answer(statement)
                 self.forwarded |= statement.reads_later
-                called = self.owners.definitions(self.owners.with_callees(statement.reads))
-                self.has_an_answer_seeded |= "seed" in spelled([statement, *called])
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
@@ -281,4 +272,5 @@ def _compiled(found: list[Statement], valued: bool) -> Code:
 
 
 def _texts(nodes: Iterable[ast.AST | None]) -> set[str]:
-    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    texts = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
+    return {text.encode(errors="replace").decode() for text in texts}  # a surrogate cannot be sent

@@ -60,15 +60,9 @@ def has_effect(statement: Statement, called: list[Statement], imported: Set[str]
     """Outside the notebook's variables, itself or through the functions that it calls."""
     if statement.is_definition or statement.is_import:
         return False
-    words = spelled([statement, *called])
-    return bool(statement.changes & imported - _DRAWING) or any(map(_EFFECTS.fullmatch, words))
-
-
-def spelled(found: Iterable[Statement]) -> set[str]:
-    """Their names and attributes."""
-    return {
-        node.attr if isinstance(node, ast.Attribute) else node.id
-        for statement in found
-        for node in ast.walk(statement.node)
+    return bool(statement.changes & imported - _DRAWING) or any(
+        _EFFECTS.fullmatch(node.attr if isinstance(node, ast.Attribute) else node.id)
+        for one in (statement, *called)
+        for node in ast.walk(one.node)
         if isinstance(node, ast.Attribute | ast.Name)
-    }
+    )

@@ -150,6 +150,8 @@ class _Walker(pickle.Pickler):
             return value.__wrapped__
         if kind is functools._lru_cache_wrapper:
             return value.__wrapped__, tuple(value.cache_info())
+        if kind is getattr(sys.modules.get("sqlite3"), "Connection", None):
+            return _databases(value)
         if kind is MappingProxyType:
             return dict(value)
         if kind in (GetSetDescriptorType, MemberDescriptorType):
@@ -205,6 +207,18 @@ def _values(scope: dict[str, Any], names: Iterable[str]) -> dict[str, object]:
     if not _READ_ANY_NAME.isdisjoint(names := sorted(names)):
         raise _OutOfSight
     return {name: scope[name] for name in names if name in scope}
+
+
+def _databases(connection: Any) -> list[object]:
+    sqlite3, contents = sys.modules["sqlite3"], list[object]()
+    for name in ("main", "temp"):
+        try:
+            contents.append(pickle.PickleBuffer(connection.serialize(name=name)))
+        except sqlite3.OperationalError:  # it is empty
+            contents.append(None)
+        except sqlite3.ProgrammingError:
+            contents.append("closed")
+    return contents
 
 
 def _attributes(owner: object) -> dict[str, object]:

@@ -18,6 +18,7 @@ import numpy as np
 import xxhash
 
 from autograder.limits import NESTING, LimitPassed
+from autograder.wire import sparse
 from autograder.wire.arrays import (
     PLAIN_ARRAYS,
     PLAIN_DTYPE,
@@ -38,7 +39,7 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list,
 _CHANGEABLE = frozenset(
     {"list", "set", "dict", "OrderedDict", "Counter", "defaultdict", "deque", "bytearray"}
     | {"array", "matrix", "object array", "pandas.DataFrame", "pandas.Series"}
-    | {"Generator", "RandomState", "Bunch"}
+    | {"Generator", "RandomState", "Bunch", "sparse"}
 )
 
 
@@ -118,8 +119,8 @@ def encode_contents(value: Any, references: References, seen: Seen, depth: int =
     if described is None:
         return ["reference", *references.refer(value)]
     name, parts = described
-    # A frame's arrays are its own: it changes as a whole.
-    inner = None if name.startswith("pandas.") else seen
+    # The arrays of a frame or a sparse matrix are its own: it changes as a whole.
+    inner = None if name.startswith(("pandas.", "sparse")) else seen
     return [name, *[encode(part, references, inner, depth + 1) for part in parts]]
 
 
@@ -151,6 +152,8 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         return unpacked(*parts)
     if name in PLAIN_ARRAYS:
         return PLAIN_ARRAYS[name](*parts)
+    if name == "sparse":
+        return sparse.rebuilt(*(decode(part, references, None, depth + 1) for part in parts))
     if name.startswith("pandas."):
         from autograder.wire import frames
 
@@ -218,6 +221,8 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
         return "type", [value.__name__]
     if kind is type and value in np.sctypeDict.values():
         return "numpy type", [value.__name__]
+    if sparse.is_sparse(kind) and value.ndim <= 2:
+        return "sparse", sparse.parts_of(value)
     if "pandas" in sys.modules:
         from autograder.wire import frames
 

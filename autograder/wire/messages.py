@@ -73,7 +73,6 @@ class Reply(Struct, array_like=True):
     outputs: list[Output] = []
     callback: tuple[int, Any] | None = None  # not yet a reply: a call to a test's function
     printed: str = ""  # since the last reply
-    shows: int = 0  # calls of `pyplot.show` that are owed to the test's patch
     kept: dict[int, int] = {}  # by number, a key for each object that the learner still holds
     is_view: bool = False  # the value shares its memory with an argument, or another variable
     streams: dict[str, State] = {}

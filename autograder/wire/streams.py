@@ -54,25 +54,31 @@ def set_state(rng: Any, state: State) -> None:
 
 
 @contextlib.contextmanager
-def drawing_alike(seeds: Mapping[str, int], seeded: Container[str]) -> Iterator[dict[str, int]]:
-    """Gives the `SOURCES` these seeds for one cell, which both processes then run alike.
+def drawing_alike(
+    starts: Mapping[str, int | State | None], seeded: Container[str]
+) -> Iterator[dict[str, int]]:
+    """Gives the `SOURCES` these seeds or states for one cell, which both processes then run alike.
 
-    Each goes back to its own stream afterwards, unless the cell has put it among the `seeded`.
-    What it yields then has a checksum of the state of each one that the cell drew from.
+    Each goes back to its own stream afterwards, unless the cell has put it among the `seeded`. One
+    with None never leaves it. What this yields then has a checksum of each that the cell drew from.
     """
-    before = {name: state_of(SOURCES[name]) for name in seeds}
-    for name, seed in seeds.items():
-        SOURCES[name].seed(seed)
-    starts = {name: state_of(SOURCES[name]) for name in seeds}
+    before = {name: state_of(SOURCES[name]) for name in starts}
+    for name, start in starts.items():
+        if isinstance(start, int):
+            SOURCES[name].seed(start)
+        elif start:
+            set_state(SOURCES[name], start)
+    begun = {name: state_of(SOURCES[name]) for name in starts}
     ends: dict[str, int] = {}
     try:
         yield ends
     finally:
         for name, state in before.items():
             if state and name not in seeded:
-                if (end := state_of(SOURCES[name])) and end != starts[name]:
+                if (end := state_of(SOURCES[name])) and end != begun[name]:
                     ends[name] = zlib.crc32(end[0], end[1])
-                set_state(SOURCES[name], state)
+                if starts[name] is not None:
+                    set_state(SOURCES[name], state)
 
 
 def _is_pythons(rng: object) -> bool:

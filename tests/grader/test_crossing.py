@@ -99,6 +99,12 @@ CASES = {
     "fig_show_patched": (["import matplotlib.pyplot as plt\nfrom unittest.mock import patch", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? with patch('matplotlib.pyplot.show'):\n    ax = f([1, 2])\nassert len(ax.get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); plt.show(); return plt.gca()"}, [1]),
     "fig_show_forbidden": ([PLT, "from unittest.mock import patch", "f: def f(y): plt.plot(y)", "? with patch.object(plt, 'show') as show: f([1])\nassert not show.called"], {"f": "def f(y): plt.plot(y); plt.show()"}, [0]),
     "fig_show_required": ([PLT, "from unittest.mock import patch", "f: def f(y): plt.plot(y); plt.show()", "? with patch.object(plt, 'show') as show: f([1])\nshow.assert_called_once()"], {"f": "def f(y): plt.plot(y)"}, [0]),
+    "fig_show_other_backend": ([PLT, "from unittest.mock import patch", "f: def f(): plt.show(block=False)", "? with patch.object(plt, 'show') as show: f()\nshow.assert_called_once_with(block=False)"], {"f": "def f(): plt.switch_backend('agg'); plt.show(block=False)"}, [1]),
+    "sparse_given": (["from scipy import sparse\nX = sparse.csr_matrix(np.eye(3))", "f: def f(A): return A[:2] * 2", "? B = f(X); assert sparse.issparse(B) and (B[0] != 2 * X[0]).nnz == 0"], {"f": "def f(A): return (A + A)[[0, 1]]"}, [1]),
+    "sparse_changed": (["from scipy import sparse\nX = sparse.csr_matrix(np.eye(3))", "f: def f(A): return A * 2", "? A = X.copy(); f(A); assert A.sum() == 3"], {"f": "def f(A):\n    A.data *= 2\n    return A"}, [0]),
+    "query_that_is_wrong": (["import sqlite3\ncon = sqlite3.connect(':memory:')\ncon.executescript('create table t(a); insert into t values (1)')", "f: q = 'select a from t'", "? assert con.execute(q).fetchall() == [(1,)]"], {"f": "q = 'select a + 1 from t'; con.execute(q).fetchall()"}, [0]),
+    "denial_that_the_answer_caught": (["f: def f(name): return ''", "? assert f('absent') == ''"], {"f": "def f(name):\n    try: open(name)\n    except OSError: raise ValueError('Permission denied')"}, [0]),
+    "surrogate_in_a_test": (["f: def f(text): return len(text)", "? assert f('\\ud800') == 1"], {}, [1]),
     "fig_size_by_test": (["import matplotlib.pyplot as plt", "f: def f(y):\n    fig = plt.figure(figsize=(8, 3)); plt.plot(y); return fig", "? plt.figure(figsize=(8, 3)); assert f([1, 2]).get_figwidth() == 8"], {"f": "def f(y):\n    plt.plot(y); return plt.gcf()"}, [1]),
     "err_name_subclass": (["f: def f(): raise ValueError('no')", "? try: f()\nexcept Exception as e: assert type(e).__name__ == 'ValueError'\nelse: assert False"], {"f": "class Bad(ValueError): pass\ndef f(): raise Bad('no')"}, [0]),
     "remote_format": (["f: class V:\n    def __str__(s): return 'v'", "? assert f'{V()}' == 'v'"], {"f": "class V:\n    def __format__(s, spec): return 'v'"}, [1]),
@@ -164,6 +170,7 @@ DOUBTS = {
     "fig_gca_clear": (["import matplotlib.pyplot as plt", "f: def f(y):\n    _, ax = plt.subplots(); ax.plot(y); return ax", "? f([1, 2]); plt.gca().clear(); assert len(f([3, 4]).get_lines()) == 1"], {"f": "def f(y):\n    plt.plot(y); return plt.gca()"}, "current figure"),
     "size_by_setter": (["n = 100\ndef use(k):\n    global n\n    n = k", "a: pass", "X = np.arange(n)", "f: m = X.mean()", "? assert m == X.mean()"], {"a": "use(20)", "f": "m = X.sum() / 20"}, "lacks the learner's changes"),
     "seed_only_model": (["from sklearn.linear_model import LinearRegression\nseed = 0", "a: pass", "X = np.random.default_rng(seed).random((9, 1))\nmodel = LinearRegression().fit(X, X[:, 0] ** 2)", "f: p = model.coef_[0]", "? assert np.isclose(p, model.coef_[0])"], {"a": "seed = 42"}, "lacks the learner's changes"),
+    "view_in_a_database": (["import sqlite3\ncon = sqlite3.connect(':memory:')\ncon.executescript('create table t(a); insert into t values (1)')", "f: q = 'select a from t'", "? assert con.execute(q).fetchall() == [(1,)]"], {"f": "con.execute('create temp view v as select a from t'); q = 'select a from v'"}, "changed the provided `con`"),
     "sparse_method": (["import pandas as pd", "f: def f(): return {2, 3}", "? f()«assert f().issuperset({2, 3})»"], {"f": "def f(): return pd.Series(pd.arrays.SparseArray([lambda other: True]), ['issuperset'])"}, "holds a function"),
 }  # fmt: skip
 
@@ -194,6 +201,13 @@ def test_a_precision_that_the_answers_would_not_share_is_refused(judge):
         judge(master, [])
 
 
+def test_a_patch_of_show_that_looks_at_the_figure_is_refused(judge):
+    test = "? with patch.object(plt, 'show', lambda: plt.gcf().axes): f()"
+    master = master_of(PLT, "from unittest.mock import patch", "f: def f(): plt.show()", test)
+    with pytest.raises(Refusal, match="inside a patch of `show`"):
+        judge(master, [])
+
+
 def test_a_hidden_failure_never_has_a_name_that_the_learner_chose(judge):
     spy = "def f(x):\n    if x: raise type(f'Input{x}', (KeyError,), {})"
     [[verdict]] = judge(master_of("f: def f(x): pass", "? f(0)«f(4321)»"), [{"f": spy}])
@@ -220,7 +234,7 @@ def test_an_argument_that_is_too_large_is_refused_with_the_limit(judge):
     [
         "import pandas; pandas.read_feather('f')",
         "import psutil; psutil.Process().environ()",
-        "raise RuntimeError('pool: Operation not permitted (os error 1)')",
+        "import sqlite3; sqlite3.connect('../a.db')",
     ],
 )
 def test_a_denial_that_a_library_has_wrapped_goes_to_review(judge, action):

@@ -37,8 +37,9 @@ HANDED_OVER = {
 
 
 def drawn_apart(judge, cells, answers):
-    """As they are once an answer is meant to have seeded the generators."""
-    [verdicts] = judge(master_of("z: np.random.seed(5)", *cells), [answers])
+    """As they are once an answer has given shared generators a state that no seed explains."""
+    parting = "z: np.random.set_state(np.random.RandomState(9).get_state()); random.setstate(random.Random(9).getstate())"
+    [verdicts] = judge(master_of("np.random.seed(5); random.seed(5)", parting, *cells), [answers])
     return verdicts
 
 
@@ -55,6 +56,30 @@ def test_a_learners_own_seed_changes_nothing(judge, name):
     seeding = {"z": "np.random.seed(42); random.seed(42)"}
     [verdicts] = judge(master_of("z: pass", *cells), [answers | seeding])
     assert all(verdict.passed for verdict in verdicts)
+
+
+@pytest.mark.parametrize(
+    ("seeding", "module", "second", "third"),
+    [
+        (["a: np.random.seed(0)"], "np.random", 0.71518937, 0.60276338),
+        (["a: random.seed(0)"], "random", 0.75795440, 0.42057158),
+        (["a: SEED = 0", "np.random.seed(SEED)"], "np.random", 0.71518937, 0.60276338),
+    ],
+)
+def test_a_cell_draws_on_from_an_answers_seed(judge, seeding, module, second, third):
+    cells = [f"{name}{module}.random()" for name in ("b: ", "x = ", "c: y = ")]
+    master = master_of(*seeding, *cells, f"? assert np.allclose([x, y], [{second}, {third}])")
+    [right], [behind] = judge(master, [{}, {"b": "pass"}])
+    assert right.passed and (behind.score, behind.doubt) == (0, "")
+
+
+def test_a_learner_cannot_choose_the_state_from_which_a_cell_draws(judge):
+    zeros = "np.random.seed(0); np.random.set_state(('MT19937', [0] * 624, 0))"
+    master = master_of(
+        "a: pass", "x = np.random.rand(9)", "f: m = x.sum()", "? assert m == x.sum()"
+    )
+    [[verdict]] = judge(master, [{"a": zeros, "f": "m = 0"}])
+    assert (verdict.score, verdict.doubt) == (0, "")
 
 
 @pytest.mark.parametrize("maker", ["np.random.default_rng", "random.Random"])
