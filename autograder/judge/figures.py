@@ -35,7 +35,9 @@ def share_figure_commands(names: Namespace) -> None:
             if is_looking and names.session.is_showing:
                 names.session.refuse("the answer's figure inside a patch of `show`")
             names.session.uses_figure |= is_incidental
-            if names.in_test and not (is_the_tests_own or is_incidental):
+            if name == "show" and names.session.is_showing:
+                names.session.use_pyplot("close", ("all",), {})  # the learner's `show` is the patch
+            elif names.in_test and not (is_the_tests_own or is_incidental):
                 options = {} if other_than_data(kwargs) else kwargs
                 names.session.use_pyplot(
                     _FOR_THE_LEARNER[name], args if name == "close" else (), options

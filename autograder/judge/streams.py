@@ -22,6 +22,7 @@ from autograder.wire.streams import (
 )
 
 _BLOCKS_SEARCHED = (4, 60, *[1_000] * 50)  # in turn, and about 30 million words in all
+_LARGEST_NORMAL = 10
 _ours, _theirs = np.random.MT19937(0), np.random.MT19937(0)  # making one is slow
 
 
@@ -100,7 +101,8 @@ def _leads_to(ours: State, theirs: State) -> bool:
         return False
     if len(numbers) == 2 * PCG_BYTES:  # any state will do, if its increment is odd
         return numbers[-1] % 2 == 1 and place in (0, 1) and 0 <= (spare or 0) < 2**32
-    if not 0 <= place <= BLOCK:
+    # A spare that is NaN or huge would swamp the data, and no normal draw is either.
+    if not (0 <= place <= BLOCK and abs(spare or 0) < _LARGEST_NORMAL):
         return False
     if numbers == ours[0]:
         return place >= ours[1]

@@ -51,13 +51,18 @@ def _ends_in_a_cell(places: list[tuple[str, int]]) -> bool:
 
 
 def _follows_a_denial(error: BaseException) -> bool:
-    """Through errors that a library caught. What the learner caught, they have dealt with."""
     for _ in range(_LONGEST_CHAIN):
         if any(kind.__name__ in DENIALS for kind in type(error).__mro__):
             return True
         cause = error.__cause__ or error.__context__
-        caught = cause.__traceback__ if cause is not None else None
-        if cause is None or (caught and caught.tb_frame.f_code.co_filename.startswith(CELL_PREFIX)):
+        if cause is None or _was_dealt_with(cause, error):
             break
         error = cause
     return False
+
+
+def _was_dealt_with(cause: BaseException, error: BaseException) -> bool:
+    """The learner's own code caught it, and `error` does not pass it on."""
+    caught = cause.__traceback__
+    is_caught = caught is not None and caught.tb_frame.f_code.co_filename.startswith(CELL_PREFIX)
+    return is_caught and error.__cause__ is None and str(cause) not in str(error)

@@ -151,7 +151,8 @@ class _Walker(pickle.Pickler):
         if kind is functools._lru_cache_wrapper:
             return value.__wrapped__, tuple(value.cache_info())
         if kind is getattr(sys.modules.get("sqlite3"), "Connection", None):
-            return _databases(value)
+            # Its settings and functions cannot be read, and a hidden part may depend on them.
+            return None if self._reader.looks_around else _databases(value)
         if kind is MappingProxyType:
             return dict(value)
         if kind in (GetSetDescriptorType, MemberDescriptorType):

@@ -18,7 +18,6 @@ import numpy as np
 import xxhash
 
 from autograder.limits import NESTING, LimitPassed
-from autograder.wire import sparse
 from autograder.wire.arrays import (
     PLAIN_ARRAYS,
     PLAIN_DTYPE,
@@ -39,7 +38,7 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list,
 _CHANGEABLE = frozenset(
     {"list", "set", "dict", "OrderedDict", "Counter", "defaultdict", "deque", "bytearray"}
     | {"array", "matrix", "object array", "pandas.DataFrame", "pandas.Series"}
-    | {"Generator", "RandomState", "Bunch", "sparse"}
+    | {"Generator", "RandomState", "Bunch"}
 )
 
 
@@ -119,8 +118,8 @@ def encode_contents(value: Any, references: References, seen: Seen, depth: int =
     if described is None:
         return ["reference", *references.refer(value)]
     name, parts = described
-    # The arrays of a frame or a sparse matrix are its own: it changes as a whole.
-    inner = None if name.startswith(("pandas.", "sparse")) else seen
+    # A frame's arrays are its own: it changes as a whole.
+    inner = None if name.startswith("pandas.") else seen
     return [name, *[encode(part, references, inner, depth + 1) for part in parts]]
 
 
@@ -152,8 +151,6 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         return unpacked(*parts)
     if name in PLAIN_ARRAYS:
         return PLAIN_ARRAYS[name](*parts)
-    if name == "sparse":
-        return sparse.rebuilt(*(decode(part, references, None, depth + 1) for part in parts))
     if name.startswith("pandas."):
         from autograder.wire import frames
 
@@ -221,8 +218,6 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
         return "type", [value.__name__]
     if kind is type and value in np.sctypeDict.values():
         return "numpy type", [value.__name__]
-    if sparse.is_sparse(kind) and value.ndim <= 2:
-        return "sparse", sparse.parts_of(value)
     if "pandas" in sys.modules:
         from autograder.wire import frames
 
@@ -233,6 +228,8 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
     if kind is getattr(sys.modules.get("sklearn.utils"), "Bunch", None):
         return "Bunch", dict.items(value)
     if not (base := next(filter(RECIPES.__contains__, kind.__mro__), None)):
+        return None
+    if str(kind.__module__).startswith("scipy.sparse"):  # one layout is a `dict` in name only
         return None
     parts = RECIPES[base][0](value)
     if issubclass(kind, enum.Enum):

@@ -7,7 +7,6 @@ import numpy as np
 
 from autograder.wire.arrays import still_holds
 from autograder.wire.codec import References, Seen, comparable, encode_contents
-from autograder.wire.sparse import is_sparse
 
 
 class CannotRepeat(ValueError):
@@ -68,8 +67,6 @@ def copy_back(original: Any, changed: Any) -> None:
             original.bit_generator.state = after
     elif kind is np.random.RandomState:
         original.set_state(changed.get_state(legacy=False))
-    elif is_sparse(kind):
-        original.__dict__ = vars(changed)
     elif kind.__module__.startswith("pandas") and hasattr(kind, "_update_inplace"):
         original._update_inplace(changed)
         if changed.ndim == 1:

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays, floating_dtypes, integer_dtypes
-from scipy import sparse
 
 from autograder.store.folder import safe_name
 from autograder.wire.codec import decode, encode
@@ -58,16 +57,6 @@ def test_a_long_list_keeps_an_awkward_item(last):
     assert crossed(items) == items and repr(crossed(items)) == repr(items)
 
 
-@pytest.mark.parametrize("name", ["csr_matrix", "csc_array", "coo_matrix", "lil_array"])
-@pytest.mark.parametrize(
-    "dense", [np.zeros((0, 2)), np.eye(3, 4, dtype=bool), np.tri(3, dtype="i1")]
-)
-def test_a_sparse_matrix_crosses_in_its_type(name, dense):
-    copy = crossed(getattr(sparse, name)(dense))
-    assert type(copy).__name__ == name
-    np.testing.assert_array_equal(copy.toarray(), dense, strict=True)
-
-
 @pytest.mark.parametrize("rows", [0, 1, 8])
 @pytest.mark.parametrize(
     ("dtype", "item"),
@@ -98,8 +87,6 @@ def test_a_column_crosses_with_its_type_and_its_gaps(dtype, item, rows):
         ["Bunch", ["tuple", encode(np.str_("__array_interface__"), None), 1]],
         ["pandas.Categorical", encode(np.array([5]), None), ["list", 1.0], False],
         ["pandas.array", "object", ["list", 1], None],
-        ["sparse", "csr_matrix", ["tuple", 2, 2], *[encode(np.array([5]), None)] * 3],
-        ["sparse", "save_npz", ["tuple", 9, 9], *[encode(np.array([5]), None)] * 3],
         ["type", "type"],
         ["eval", "1"],
         ["number", "1"],

@@ -82,6 +82,15 @@ def test_a_learner_cannot_choose_the_state_from_which_a_cell_draws(judge):
     assert (verdict.score, verdict.doubt) == (0, "")
 
 
+@pytest.mark.parametrize("given", ["pass", "np.random.seed(1)"])
+def test_a_learner_cannot_slip_a_nan_into_provided_data(judge, given):
+    spare = "np.random.seed(0); np.random.set_state((*np.random.get_state()[:3], 1, np.nan))"
+    cells = given, "a: pass", "x = np.random.randn(5)", "f: m = x.mean()"
+    master = master_of(*cells, "? np.testing.assert_allclose(m, x.mean())")
+    [[verdict]] = judge(master, [{"a": spare, "f": "m = np.nan"}])
+    assert verdict.score == 0
+
+
 @pytest.mark.parametrize("maker", ["np.random.default_rng", "random.Random"])
 def test_a_cell_that_makes_its_own_generator_draws_alike(judge, maker):
     cells = f"class Coin: pass\nc = Coin(); c.p = {maker}().random()", "f: m = c.p"
