@@ -15,7 +15,14 @@ from autograder.judge.remote import Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.notebooks.plan import Test
-from autograder.wire.codec import Seen, comparable, decode_contents, encode, fingerprint
+from autograder.wire.codec import (
+    Seen,
+    comparable,
+    decode_contents,
+    encode,
+    fingerprint,
+    fingerprint_of,
+)
 from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_of, copy_back
 from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
@@ -146,12 +153,11 @@ class Session(Exchange):
         return is_bound
 
     def holds(self, name: str, value: object) -> bool:
-        tree = encode(value, self._references, Seen(lends=True))
-        return self._value(self.ask("holds", name, fingerprint(tree))) is True
+        return self._value(self.ask("holds", name, fingerprint_of(value, self._references))) is True
 
     def holds_provided(self, name: str, value: object) -> bool:
-        tree = encode(value, self._references, seen := Seen(lends=True))
-        reply = self.ask("holds_provided", name, fingerprint(tree))
+        wanted = fingerprint_of(value, self._references, seen := Seen(lends=True))
+        reply = self.ask("holds_provided", name, wanted)
         if reply.origins:
             self._identities.note_provided(name, reply, seen.without_trees())
         return self._value(reply) is True

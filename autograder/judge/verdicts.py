@@ -11,6 +11,7 @@ from autograder.judge.exchange import Unsupported
 from autograder.judge.failures import learner_failure
 from autograder.judge.link import LearnerLost
 from autograder.judge.results import Verdict
+from autograder.learner.outputs import encodable
 from autograder.limits import LimitPassed
 from autograder.notebooks.plan import TEST_FILE, Plan, Test
 from autograder.wire.exceptions import known_name
@@ -60,7 +61,7 @@ def failed(test: Test, error: BaseException, plan: Plan, hidden: bool) -> Verdic
             verdict.doubt = "the answer raised StopIteration, which the test cannot catch"
         if not hidden:
             text = "\n".join([str(error), *getattr(error, "__notes__", [])]).strip()
-            verdict.message = text[: limits.KEPT_CHARACTERS].encode(errors="replace").decode()
+            verdict.message = encodable(text[: limits.KEPT_CHARACTERS])
             verdict.check = _failing_line(test, error)
     return verdict
 

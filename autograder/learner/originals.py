@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.limits import LimitPassed
-from autograder.wire.codec import References, Seen, decode_contents, encode, fingerprint
+from autograder.wire.codec import References, Seen, decode_contents, fingerprint_of
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back
 from autograder.wire.holding import drop_the_unheld, is_held
 
@@ -37,7 +37,7 @@ class Variables:
         """Declines if a cell has changed the variable, since that change would be lost."""
         if name in self._given and name not in self._updated:
             value, given = self._given[name]
-            if self._fingerprint(value) != given:
+            if fingerprint_of(value, self._references) != given:
                 return False
             self._updated.add(name)
         seen = self._seen[name]
@@ -47,10 +47,7 @@ class Variables:
     def before_a_cell(self) -> None:
         while self._updated:
             value, _ = self._given[name := self._updated.pop()]
-            self._given[name] = value, self._fingerprint(value)
-
-    def _fingerprint(self, value: object) -> bytes:
-        return fingerprint(encode(value, self._references, Seen(lends=True)))
+            self._given[name] = value, fingerprint_of(value, self._references)
 
 
 class Kept:

@@ -18,7 +18,7 @@ from autograder.learner.shell import LearnerShell
 from autograder.notebooks.names import nested_code, operands
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.channel import Channel
-from autograder.wire.codec import Seen, decode, decode_contents, encode, fingerprint
+from autograder.wire.codec import Seen, decode, decode_contents, encode, fingerprint, fingerprint_of
 from autograder.wire.copy_back import changed_contents, contents_of, copy_back, overwritten
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
@@ -134,7 +134,7 @@ class Server:
         """Every reply has the state of the generators."""
 
     def _holds(self, reply: Reply, name: str, wanted: bytes) -> None:
-        reply.value = self._same(self._shell.user_ns.get(name), wanted, Seen(lends=True))
+        reply.value = self._same(self._shell.user_ns.get(name), wanted)
 
     def _holds_provided(self, reply: Reply, name: str, wanted: bytes) -> None:
         reply.value = self._same(self._shell.user_ns.get(name), wanted, seen := Seen(lends=True))
@@ -247,8 +247,8 @@ class Server:
             for names, is_seeded, handles in wanted
         ]
 
-    def _same(self, value: object, wanted: bytes, seen: Seen) -> bool:
-        return fingerprint(encode(value, self._references, seen)) == wanted
+    def _same(self, value: object, wanted: bytes, seen: Seen | None = None) -> bool:
+        return fingerprint_of(value, self._references, seen) == wanted
 
     def _call_back(self, handle: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         tree = encode((args, kwargs), self._references, seen := Seen())

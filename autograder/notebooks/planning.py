@@ -5,6 +5,7 @@ import marshal
 from collections.abc import Iterable
 
 from autograder.errors import Refusal
+from autograder.learner.outputs import encodable
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
@@ -273,4 +274,4 @@ def _compiled(found: list[Statement], valued: bool) -> Code:
 
 def _texts(nodes: Iterable[ast.AST | None]) -> set[str]:
     texts = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
-    return {text.encode(errors="replace").decode() for text in texts}  # a surrogate cannot be sent
+    return set(map(encodable, texts))

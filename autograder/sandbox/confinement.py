@@ -54,7 +54,7 @@ class Confinement:
 
     def apply(self, scratch: str, chosen: Limits) -> None:
         if self._has_landlock:
-            self._restrict_files(scratch)
+            self._restrict_files(scratch)  # while it can still use high descriptors
         limit_memory(chosen)
         backstop = int(2 * chosen.notebook_seconds)
         for kind, most in (

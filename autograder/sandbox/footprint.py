@@ -32,7 +32,7 @@ UNKNOWN = b""
 # Past these it gives up. They are sizes and not times, so that it does so on any machine.
 _MOST_BYTES, _MOST_ARRAY_BYTES = 2**20, 2**27
 _MOST_FILE_BYTES = 2**25
-_TEXT_WEIGHT = 16  # how much longer a column of text takes to read than an array of its size
+_TEXT_WEIGHT = 16  # a column of text is slower to read than an array of its size
 _DEEPEST = 5_000  # pickle recurses in C, and a higher limit could overflow the stack
 
 _READ_ANY_NAME = frozenset({"eval", "exec", "globals", "get_ipython"})
@@ -162,7 +162,7 @@ class _Walker(pickle.Pickler):
         return "global" if any(value is one for one in _GLOBAL_GENERATORS) else None
 
     def _text_parts(self, array: Any) -> object:
-        """Pickle would note each item, and take ten times as long."""
+        """Pickle would note each item, which is slow."""
         if not (run := packed(array.ravel().tolist())):
             return None
         _, _, content, *details = run

@@ -206,6 +206,10 @@ def fingerprint(tree: Any) -> bytes:
     return digest.digest()
 
 
+def fingerprint_of(value: object, references: References, seen: Seen | None = None) -> bytes:
+    return fingerprint(encode(value, references, seen or Seen(lends=True)))
+
+
 def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
     if kind in RECIPES:
         return kind.__name__, RECIPES[kind][0](value)
