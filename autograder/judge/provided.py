@@ -17,7 +17,9 @@ from autograder.wire.streams import state_of
 class Provided:
     """Where the two copies may differ. `mentioned` are the words of the learner's `own_code`."""
 
-    def __init__(self, names: Namespace, own_code: str, mentioned: set[str]) -> None:
+    def __init__(
+        self, names: Namespace, own_code: str, mentioned: set[str], unsent: set[str]
+    ) -> None:
         self.names, self.mentioned = names, mentioned
         self.rebound = loosely_bound(own_code)
         self.has_differed = False  # later cells may get those draws from a file or a class
@@ -27,7 +29,7 @@ class Provided:
         self.objects: set[str] = set()  # not data, so the two cannot be compared
         self.stand_ins: set[str] = set()  # objects that the learner can only call
         self.apart: set[str] = set()  # may differ, and cannot be handed over
-        self.unsent: set[str] = set()  # data that differs, and is too large to hand over
+        self.unsent = unsent  # data that differs, and is too large to hand over
         self.of_own_functions: set[str] = set()  # objects, made with the learner's own helpers
 
     def vacuous_check(self, test: Test) -> str:

@@ -75,7 +75,7 @@ def _learner_footprints(sitting: Sitting, attempts: list[Attempt]) -> list[bytes
     A learner who forges one is tested after the later cells, which they could have moved up.
     """
     wanted = [(list(a.test.learner_names), a.after.is_seeded, a.handles) for a in attempts]
-    found = sitting.enquire("footprints", *wanted).value if wanted else []
+    found = sitting.candidate.enquire("footprints", *wanted).value if wanted else []
     return found if type(found) is list and len(found) == len(wanted) else [UNKNOWN] * len(wanted)
 
 
