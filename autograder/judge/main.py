@@ -23,4 +23,7 @@ def judge(connection: socket.socket, zygote: socket.socket) -> None:
         answer = examine(case, zygote, root)
     except MasterFailed as failure:
         answer = failure.position, str(failure)
+    # A judge is killed, so nothing else would remove the semaphores of a test's pool.
+    if multiprocessing := sys.modules.get("multiprocessing.util"):
+        multiprocessing._run_finalizers(0)
     channel.send(answer)

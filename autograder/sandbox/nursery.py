@@ -91,6 +91,7 @@ class Nursery:
             **FEW_PAGE_FAULTS,
             "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": self.root,
+            "TMPDIR": self.root,
             "LOGNAME": "learner",
             "POLARS_MAX_THREADS": "1",
             "NPROC": "1",  # JAX

@@ -1,6 +1,7 @@
 """Makes unseeded code repeatable, so that one submission always gets one score."""
 
 import random
+import tempfile
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ def make_repeatable(seed: int) -> None:
     random.seed = random._inst.seed
     # Every NumPy generator that is given no seed draws one from here.
     np.random.bit_generator.randbits = ENTROPY.getrandbits  # type: ignore[attr-defined]
+    # Every judge would otherwise try the same few names for a semaphore.
+    tempfile._Random = random.SystemRandom  # type: ignore[attr-defined]
     random.seed()
     np.random.seed(ENTROPY.getrandbits(32))  # noqa: NPY002
 

@@ -57,6 +57,23 @@ def test_a_pool_that_a_test_leaves_open_ends_with_its_judge(tmp_path):
             wait_for(functools.partial(has_ended, psutil.Process(pid)))
 
 
+def test_a_tests_semaphores_and_temporary_files_go_with_the_run(tmp_path):
+    log = tmp_path / "made"
+    test = f"""
+        import multiprocessing, tempfile
+        lock = multiprocessing.Lock()
+        with open({str(log)!r}, "a") as log:
+            print("/dev/shm/sem." + lock._semlock.name[1:], tempfile.mkdtemp(), file=log)
+        assert x == 1
+    """
+    room = Classroom(tmp_path, notebook(answer("x", "x = 1"), check("test", test)))
+    room.hand_in("ada", room.release(x="x = 1"))
+    assert room.grade()["ada"]["score"] == "1"
+    made = log.read_text().split()
+    assert len(set(made)) == 4  # seeded names would collide between judges
+    assert not any(map(os.path.exists, made))
+
+
 def test_feedback_holds_no_complaint_about_the_graders_font_list(tmp_path):
     room = Classroom(tmp_path)
     room.hand_in("artist", room.solved(square="import matplotlib.pyplot"))
