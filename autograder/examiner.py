@@ -20,6 +20,7 @@ from autograder.notebooks.master import (
     digest,
     load_assignment,
 )
+from autograder.notebooks.plan import Plan
 from autograder.notebooks.planning import make_plan
 from autograder.notebooks.script import Script, reference_script
 from autograder.version import grader_version
@@ -74,6 +75,7 @@ class Examiner:
         for notebook, future in pending:
             ruling = self.ruling(notebook.name, future)
             _require_full_marks(notebook, ruling)
+            _require_use_of_answers(notebook, self.plans[notebook.name], ruling)
             proof[notebook.name] = {name: v.needs for name, v in ruling.verdicts.items()}
         return proof
 
@@ -146,6 +148,18 @@ def _require_full_marks(notebook: MasterNotebook, ruling: Ruling) -> None:
                 f"Nothing was graded, because the reference solution does not earn full marks at "
                 f"{notebook.describe(position)}: {_reason(verdict)}{''.join(errors[:1])}"
                 f"{'' if verdict.doubt else _IF_IT_PASSES_ELSEWHERE}"
+            )
+
+
+def _require_use_of_answers(notebook: MasterNotebook, plan: Plan, ruling: Ruling) -> None:
+    """A condition that holds in Jupyter may not hold in the judge."""
+    for position, step in enumerate(plan.steps):
+        test = step.test
+        if test and test.answer_used and not ruling.verdicts[test.grade_id].needs.an_answer:
+            raise Refusal(
+                f"{notebook.describe(position)}: the test never reached its use of "
+                f"`{test.answer_used}`, so every notebook would pass. Remove the condition that "
+                "skips it."
             )
 
 

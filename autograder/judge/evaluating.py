@@ -48,6 +48,7 @@ def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Cas
         if ran_out and not verdict.doubt and session.link.messages > _MANY_MESSAGES:
             verdict.doubt = "time ran out over very many calls, each slower than in a notebook"
     verdict.needs.attributes = session.attributes_read
+    verdict.needs.an_answer = session.link.messages > 0
     return verdict
 
 

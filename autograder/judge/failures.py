@@ -23,8 +23,8 @@ def as_exception(
 
     def can_be_caught(kind: type[Exception]) -> bool:
         is_usual = kind.__module__ == "builtins" or kind is np.linalg.LinAlgError
-        is_named = kind.__name__ in spelled or any(kind is one for one in judge_names.values())
-        return (is_usual or is_named) and not issubclass(kind, _CONTROL_FLOW)
+        is_known = is_usual or is_named(kind, judge_names, spelled)
+        return is_known and not issubclass(kind, _CONTROL_FLOW)
 
     lineage = list(zip(failure.modules, failure.kinds, strict=False))
     known = list(known_classes(lineage, judge_names))
@@ -35,6 +35,10 @@ def as_exception(
     return rebuilt(
         kinds, failure.kinds[0], failure.message, *(contents or ((failure.message,), {}))
     )
+
+
+def is_named(kind: type, judge_names: dict[str, Any], spelled: Set[str]) -> bool:
+    return kind.__name__ in spelled or any(kind is one for one in judge_names.values())
 
 
 def learner_failure(error: BaseException) -> Failure | None:

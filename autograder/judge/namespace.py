@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.judge.remote import Remote
 from autograder.judge.session import Session
+from autograder.notebooks.ownership import BUILTINS
 
 _BUILTINS = vars(builtins)
 
@@ -18,6 +19,7 @@ class Namespace(dict[str, Any]):
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
         self.forwarded = forwarded
+        self.built_ins: dict[str, Any] = {}  # that take the place of Python's
         self.in_test = False
         self.newly_bound: set[str] = set()
         self.bound_by_tests: set[str] = set()  # last, and without the learner's being told
@@ -31,8 +33,11 @@ class Namespace(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         # A test's loops come here for every `len` and `range`, and raising would be slow.
-        if name in _BUILTINS and name not in self.released:
-            return _BUILTINS[name]
+        if name not in self.released:
+            if name in self.built_ins:
+                return self.built_ins[name]
+            if name in _BUILTINS:
+                return _BUILTINS[name]
         if not self._is_learners(name):
             raise KeyError(name)
         return self.session.fetch(name)
@@ -69,7 +74,10 @@ class Namespace(dict[str, Any]):
         if not was_local or (self.in_test and name in self.forwarded):
             self.session.unbind(name)
 
+    def learners_names(self) -> list[str]:
+        return list(filter(self._is_learners, self.session.names()))
+
     def _is_learners(self, name: str) -> bool:
         if name in self.released:
             return True
-        return not (name in self.claimed or name.startswith("__") or name in _BUILTINS)
+        return not (name in self.claimed or name.startswith("__") or name in BUILTINS)

@@ -32,6 +32,7 @@ __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 _RUNS_NO_LEARNER_CODE = (
     "fetch",
+    "names",
     "holds",
     "bind",
     "adopt",

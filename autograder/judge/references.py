@@ -4,6 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
+from pathlib import PosixPath
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
@@ -48,7 +49,7 @@ class JudgeReferences:
     def can_refer(self, value: object) -> bool:
         if is_a(value, Remote):
             return cast(Remote, value)._session is self._session
-        return callable(value) and not isinstance(value, ModuleType)
+        return type(value) is PosixPath or (callable(value) and not isinstance(value, ModuleType))
 
     def refer(self, value: object) -> list[Any]:
         if isinstance(value, Remote):
@@ -58,6 +59,9 @@ class JudgeReferences:
         if not self.can_refer(value):
             self._session.refuse(f"to hand the learner's code a {type(value).__name__} object")
         self.callbacks[id(value)] = cast(Callable[..., Any], value)
+        # One way only: with a learner's path, a test's `.rename` or `.replace` would move a file.
+        if type(value) is PosixPath:
+            return ["judge", id(value), "path", os.fsencode(value)]
         if place := _place_in_a_library(value):
             return ["judge", id(value), "library", *place]
         if not inspect.isroutine(value):

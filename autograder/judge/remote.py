@@ -1,8 +1,10 @@
 """Stand-ins for the learner's objects that are not data."""
 
+import builtins
 import sys
+import types
 from collections.abc import Callable
-from types import new_class
+from inspect import Signature
 from typing import Any, NoReturn, cast
 
 from autograder.wire.specials import INHERITED, SPECIALS
@@ -12,6 +14,13 @@ lazy from autograder.judge.session import Session
 _READABLE_SPECIALS = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__dict__"})
 _READ_OF_A_CLASS = SPECIALS - {"__array__"} | INHERITED.keys() | {"__call__", "__slots__"}
 _ALWAYS_REFUSED = ("__reduce_ex__", "__delattr__", "__dir__")
+# Some, such as that of a generator, have no name there.
+_BUILT_IN_TYPES = {
+    kind.__name__: kind
+    for kind in (*vars(builtins).values(), *vars(types).values())
+    if isinstance(kind, type) and kind.__module__ == "builtins"
+}
+del _BUILT_IN_TYPES["method"]  # `inspect.signature` would take one apart
 
 
 class Remote:
@@ -56,12 +65,19 @@ class RemoteCallable(Remote):
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._session.call(self, args, kwargs)
 
+    @property
+    def __signature__(self) -> Signature:
+        return self._session.signature_of(self)
+
     def __instancecheck__(self, instance: object) -> bool:
         return self._session.is_instance(instance, self)
 
 
 class RemoteClass(RemoteCallable):
     __slots__ = ()
+
+    def __mro_entries__(self, bases: object) -> NoReturn:
+        self._session.refuse("a subclass of one of the learner's classes")
 
     def __getattribute__(self, name: str) -> Any:
         if name in _READ_OF_A_CLASS:
@@ -74,12 +90,20 @@ class RemoteClass(RemoteCallable):
         return Remote.__getattr__(self, name)
 
 
+class _Module(str):
+    """A stand-in class's `__module__`. An instance, such as a function, may have its own."""
+
+    def __get__(self, instance: Remote | None, owner: type) -> Any:
+        return self if instance is None else instance.__getattr__("__module__")
+
+
 def stand_in_type(name: str, lineage: list[str], is_callable: bool) -> type[Remote]:
     """For one of the learner's types."""
     base = RemoteClass if "builtins.type" in lineage else RemoteCallable if is_callable else Remote
     members: dict[str, Any] = {special: _refusal(special) for special in _ALWAYS_REFUSED}
     # A class's own docstring would hide the learner's.
     members |= {"__slots__": (), "__doc__": property(lambda self: self.__getattr__("__doc__"))}
+    members["__module__"] = _Module(next(iter(lineage), "builtins.").rpartition(".")[0])
     return type(name, (base,), members)
 
 
@@ -97,12 +121,17 @@ def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None
     """Descends from each of an object's classes that is a library's, or a provided cell's."""
     bases: list[type] = []
     for path in lineage:
-        module, _, name = path.rpartition(".")
-        library = getattr(sys.modules.get(module), "__dict__", {})
-        kind = dict.get(judge_names if module == "__main__" else library, name)
-        if issubclass(type(kind), type) and not any(kind in base.__mro__ for base in bases):
-            bases.append(cast(type, kind))
-    return new_class("Joined", tuple(bases)) if len(bases) > 1 else next(iter(bases), None)
+        kind = class_at(path, judge_names)
+        if kind and not any(kind in base.__mro__ for base in bases):
+            bases.append(kind)
+    return types.new_class("Joined", tuple(bases)) if len(bases) > 1 else next(iter(bases), None)
+
+
+def class_at(path: str, judge_names: dict[str, Any]) -> type | None:
+    module, _, name = path.rpartition(".")
+    own: dict[str, Any] = {"__main__": judge_names, "builtins": _BUILT_IN_TYPES}
+    kind = dict.get(own.get(module, getattr(sys.modules.get(module), "__dict__", {})), name)
+    return cast(type, kind) if issubclass(type(kind), type) else None
 
 
 def _refusal(operation: str) -> Callable[..., NoReturn]:

@@ -15,8 +15,10 @@ class Needs(Struct, omit_defaults=True):
     exact_order: bool = False  # it had to be decided in the second sitting
     outdated_copies: bool = False  # it holds values that the answer goes on to change
     changed_data: set[str] = set()  # provided data that it checks, and that the answer changes
+    an_answer: bool = False  # it asked something of the learner's process
 
     def add(self, other: Needs) -> None:
+        self.an_answer |= other.an_answer
         self.attributes |= other.attributes
         self.outdated_copies |= other.outdated_copies
         self.changed_data |= other.changed_data

@@ -3,15 +3,17 @@
 import itertools
 import sys
 from collections.abc import Callable, Set
+from inspect import Signature
 from typing import Any
 
 import numpy as np
 
 from autograder.judge.copies import Copies
 from autograder.judge.exchange import Exchange
+from autograder.judge.failures import is_named
 from autograder.judge.link import LearnerLink
 from autograder.judge.references import JudgeReferences
-from autograder.judge.remote import Remote
+from autograder.judge.remote import Remote, class_at
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.notebooks.plan import Test
@@ -27,8 +29,9 @@ from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_o
 from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Reply
+from autograder.wire.signatures import signature_from
 
-_HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__"})
+_HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__", "__module__"})
 
 
 def _overlap(changed: list[object], arguments: list[object]) -> bool:
@@ -133,6 +136,10 @@ class Session(Exchange):
         if reply.is_view:
             self._watch_views(seen)
         return value
+
+    def names(self) -> list[str]:
+        listed = self.ask("names").value
+        return [name for name in listed if type(name) is str] if type(listed) is list else []
 
     def bind(self, name: str, value: object, in_place: bool = False) -> None:
         self._bind(name, value, lambda tree: self.ask("bind", name, tree, in_place))
@@ -248,6 +255,25 @@ class Session(Exchange):
         if (key := (target._handle, name)) not in self._labels:
             self._labels[key] = self._result(self.ask("getattr", *key), Seen())
         return self._labels[key]
+
+    def type_of(self, target: Remote) -> object:
+        """Never a library's class that the master does not name, which a test might then call."""
+        path = next(iter(target._lineage), "builtins.object")
+        kind = class_at(path, self.judge_names)
+        if kind and (
+            path.startswith("builtins.") or is_named(kind, self.judge_names, self._spelled)
+        ):
+            return kind
+        if path.startswith("__main__."):
+            return self._value(self.ask("getattr", target._handle, "__class__"))
+        return type(target)
+
+    def signature_of(self, target: Remote) -> Signature:
+        parts = self._value(self.ask("signature", target._handle))
+        try:
+            return signature_from(*parts)
+        except Exception:
+            self.refuse("a signature that could not be rebuilt")
 
     def set_attribute(self, target: Remote, name: str, value: object) -> None:
         tree = encode(value, self._references, seen := Seen())

@@ -19,6 +19,7 @@ from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided import Provided
 from autograder.judge.provided_cell import ProvidedCell
+from autograder.judge.reflection import reflect
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session
 from autograder.judge.streams import SharedStreams
@@ -73,6 +74,7 @@ class Sitting:
         self._provided = Provided(self._names, own_code, self._mentioned, self.candidate.unsent)
         self._borrowed = self._mentioned - self._provided.rebound
         share_figure_commands(self._names)
+        reflect(self._names)
 
     def __enter__(self) -> Self:
         return self

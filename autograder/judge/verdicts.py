@@ -22,6 +22,8 @@ def finished(test: Test, value: object, hidden: bool) -> Verdict:
     """A test that ends in a number gives that much credit."""
     if isinstance(value, np.ndarray | np.generic) and (value.size == 1 or value.dtype == bool):
         value = value.item() if value.size == 1 else bool(value.all())
+    if value is False and test.may_end_in_a_display:
+        return Verdict(hidden=hidden, doubt="its assertions hold, but its last line is False")
     if value is False:
         return Verdict(hidden=hidden, message="The test's result was False.")
     if value is True or not isinstance(value, numbers.Real | Decimal):

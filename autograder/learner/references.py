@@ -2,7 +2,9 @@
 
 import importlib
 import inspect
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from autograder.learner.outputs import encodable
@@ -37,6 +39,8 @@ class LearnerReferences:
             match description:
                 case ["library", module, name]:
                     value = getattr(importlib.import_module(module), name)
+                case ["path", encoded]:
+                    value = Path(os.fsdecode(encoded))
                 case [_, *outline]:
                     value = self._callback(handle, *outline)
             self._borrowed[handle], self._lent_as[id(value)] = value, list(reference)

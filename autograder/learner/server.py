@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import inspect
 import sys
 from collections.abc import Mapping
 from types import LazyImportType
@@ -23,6 +24,7 @@ from autograder.wire.copy_back import changed_contents, contents_of, copy_back, 
 from autograder.wire.exceptions import contents_of_error, known_classes, rebuilt
 from autograder.wire.holding import holders, is_held, newly_held
 from autograder.wire.messages import Briefing, Reply, Request
+from autograder.wire.signatures import signature_parts
 from autograder.wire.streams import drawing_alike
 
 _FEW_PARTS = 32
@@ -106,6 +108,9 @@ class Server:
         reply.is_view = self._is_view(seen.objects[len(earlier) :], earlier)
         self._crossed = seen.objects.copy()
         self._variables.note_fetched(name, seen)
+
+    def _names(self, reply: Reply) -> None:
+        reply.value = [encodable(name) for name in self._shell.user_ns if type(name) is str]
 
     def _is_view(self, new: list[object], old: list[object]) -> bool:
         return _has_view(new, old + self._origins.provided_arrays * self._tracks)
@@ -201,6 +206,10 @@ class Server:
         reply.value = encode(value, self._references, seen := Seen())
         self._keep(reply, value, seen)
         self._crossed = seen.objects
+
+    def _signature(self, reply: Reply, handle: int) -> None:
+        function: Any = self._objects[handle]
+        reply.value = encode(signature_parts(inspect.signature(function)), self._references)
 
     def _globals(self, reply: Reply, handle: int) -> None:
         code = getattr(self._objects[handle], "__code__", None)

@@ -8,8 +8,7 @@ import linecache
 import logging
 import marshal
 import sys
-from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType
+from types import CodeType
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -17,6 +16,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from autograder.learner.colab import stub_colab
 from autograder.learner.compiling import cell_name, compile_cell
 from autograder.learner.outputs import Outputs
 
@@ -53,7 +53,7 @@ class LearnerShell(InteractiveShell):
         self.display_formatter.active_types = ["text/plain"]
         # It would report, with the instructor's path, that it cannot save its list of fonts.
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-        _stub_colab()
+        stub_colab()
 
     def system(self, cmd: str) -> None:
         """Shell escapes do nothing."""
@@ -132,28 +132,3 @@ class LearnerShell(InteractiveShell):
 
 def _no_input(prompt: object = "") -> str:
     raise EOFError("input() cannot be answered while a notebook is being graded")
-
-
-class _Anything(ModuleType):
-    """`drive.mount(...)`, `files.download(...)` and the rest of google.colab do nothing."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: Any, **kwargs: Any) -> None:
-        return None
-
-
-def _stub_colab() -> None:
-    colab = _Anything("google.colab")
-    for name in ("", ".drive", ".files", ".output", ".auth", ".userdata", ".patches"):
-        sys.modules[f"google.colab{name}"] = colab
-    colab.__path__, colab.__spec__ = [], ModuleSpec("google.colab", None)
-    try:
-        import google  # type: ignore[import-not-found,import-untyped,unused-ignore]
-    except ImportError:
-        google = sys.modules["google"] = ModuleType("google")
-        google.__path__ = []
-    google.colab = colab

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 TEST_FILE = "<test>"
+REAL_TYPE = "__real_type__"  # each `type(x)` is compiled as a call of this with `type` and `x`
 
 
 class Code(Struct, frozen=True):
@@ -29,6 +30,8 @@ class Test(Struct):
     changing: set[str]  # what it seems to change in place, directly or under another name
     sees_identity: bool  # it could tell one object from two equal ones
     told_apart: set[str]  # the names beside an `is not`
+    answer_used: str  # a learner's name that its statements use, if they run
+    may_end_in_a_display: bool  # a bare comparison, after assertions
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
     read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
 

@@ -1,11 +1,11 @@
 """Decides, from the master alone, what the judge does at each cell."""
 
 import ast
-import marshal
 from collections.abc import Iterable
 
 from autograder.errors import Refusal
 from autograder.learner.outputs import encodable
+from autograder.notebooks.compiling import compiled
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
@@ -20,7 +20,7 @@ from autograder.notebooks.names import (
     union,
 )
 from autograder.notebooks.ownership import BUILTINS, Ownership
-from autograder.notebooks.plan import TEST_FILE, Code, Plan, Step, Test
+from autograder.notebooks.plan import Plan, Step, Test
 from autograder.notebooks.reach import OutOfReach, Reach
 from autograder.notebooks.relevance import captures_values, has_effect, linked_data, moves_a_state
 
@@ -162,14 +162,16 @@ class _Planner:
         changing = changed_under_any_name(reached) - self.owners.imported
         learner_names = self.owners.learner_names(reads)
         provided_data = reads & self.provided_data & self.owners.judge
+        running = union(s.reads for s in whole if not s.is_definition)
+        at_once = self.owners.with_callees(running) & self.owners.learner
         changes_shared_data = bool(changing & (learner_names | provided_data))
         self.steps[-1].test = Test(
             grade_id=cell.grade_id,
             points=cell.points,
             visible_source=cell.released,
-            visible=_compiled(visible, valued and not hidden),
-            whole=_compiled(whole, valued) if hidden else None,
-            hidden_tail=_compiled(hidden, valued) if hidden and is_tail else None,
+            visible=compiled(visible, valued and not hidden),
+            whole=compiled(whole, valued) if hidden else None,
+            hidden_tail=compiled(hidden, valued) if hidden and is_tail else None,
             reads=reads,
             learner_names=learner_names,
             visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
@@ -182,6 +184,8 @@ class _Planner:
             sees_identity=changes_shared_data or any(map(compares_identity, reached)),
             told_apart=union(map(told_apart, whole)),
             provided_data=provided_data,
+            answer_used=min(at_once - binds, default="") if cell.points else "",
+            may_end_in_a_display=_ends_in_a_comparison(whole) and any(map(assertions, whole)),
             guarded_names=self._guarded_names(whole, binds),
         )
 
@@ -229,7 +233,7 @@ class _Planner:
             else:
                 own = [s for s in own if s.is_import and (s.binds & needed or not s.binds)]
             if own:
-                step.provided = _compiled(own, valued=False)
+                step.provided = compiled(own, valued=False)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
                 step.made = data - step.released
                 step.shared = step.made & read_by_tests
@@ -262,14 +266,11 @@ def _statements_if_valid(source: str) -> list[Statement]:
         return []
 
 
-def _compiled(found: list[Statement], valued: bool) -> Code:
-    nodes = [statement.node for statement in found]
-    value = None
-    if valued and nodes and isinstance(last := nodes[-1], ast.Expr):
-        nodes.pop()
-        value = marshal.dumps(compile(ast.Expression(last.value), TEST_FILE, "eval", optimize=0))
-    body = compile(ast.Module(nodes, []), TEST_FILE, "exec", optimize=0)
-    return Code(marshal.dumps(body), value)
+def _ends_in_a_comparison(test: list[Statement]) -> bool:
+    match [statement.node for statement in test]:
+        case [*_, ast.Expr(ast.Compare())]:
+            return True
+    return False
 
 
 def _texts(nodes: Iterable[ast.AST | None]) -> set[str]:

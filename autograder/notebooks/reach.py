@@ -12,8 +12,10 @@ from autograder.notebooks.names import Statement, changed_when_called, has_chang
 from autograder.notebooks.ownership import Ownership
 
 _WATCHERS = re.compile(
-    r"\b(\w*shares?_memory|unittest\.main|doctest\.test\w+)\(|\.dict\((globals|vars|locals)\(\)"
+    r"\b(\w*shares?_memory|unittest\.main|doctest\.test\w+|getsource(lines)?)\("
+    r"|\.dict\((globals|vars|locals)\(\)|\bsys\.modules\.(get|keys)\("
 )
+_HISTORY = frozenset({"In", "Out", "_i", "_ii", "_iii", "_ih", "_oh"})
 _UNRUN_MAGIC = re.compile(r"\A\s*%%(?!time\b|capture\b|prun\b)\w+|^[ \t]*%run\b", re.MULTILINE)
 
 
@@ -54,11 +56,13 @@ class Reach:
         reads = owners.with_callees(own_reads)
         if magic := _UNRUN_MAGIC.search(source):
             raise OutOfReach(f"uses `{magic[0].strip()}`, which the judge does not run")
+        if history := reads & _HISTORY - owners.judge - owners.learner:
+            raise OutOfReach(f"reads `{min(history)}`, and no history of the cells is kept")
         unchecked = [s for s in (*test, *owners.definitions(reads)) if s not in self._checked]
         self._checked.update(unchecked)
         for node in (node for statement in unchecked for node in ast.walk(statement.node)):
             if _watches(node, owners.imported):
-                line = ast.unparse(node).partition("\n")[0][:80]
+                line = ast.unparse(node).strip().partition("\n")[0][:80]
                 raise OutOfReach(f"uses `{line}`, which cannot reach the learner's process")
         if not owners.learner_names(reads) and (asked_for := reads & self._solution_imports):
             raise OutOfReach(f"checks only that `{min(asked_for)}` was imported, as the judge does")
@@ -72,6 +76,12 @@ class Reach:
 
 def _watches(node: ast.AST, imported: Set[str]) -> bool:
     match node:
+        case ast.Compare(left=ast.Constant(value="google.colab")):
+            return False
+        case ast.Compare(comparators=[among]) if ast.unparse(among) == "sys.modules":
+            return True
+        case ast.For(iter=among) | ast.comprehension(iter=among):
+            return ast.unparse(among) == "sys.modules"
         case ast.Call():
             return bool(_WATCHERS.search(ast.unparse(node)))
         case ast.Compare(ops=[ast.IsNot()], comparators=[ast.Constant()]):

@@ -92,6 +92,7 @@ class Nursery:
             "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": self.root,
             "TMPDIR": self.root,
+            "NBGRADER_EXECUTION": "autograde",  # by which a master skips a cell, or adds a test
             "LOGNAME": "learner",
             "POLARS_MAX_THREADS": "1",
             "NPROC": "1",  # JAX

@@ -10,6 +10,8 @@ from autograder.limits import Limits
 Verb = Literal[
     "run",
     "fetch",
+    "names",
+    "signature",
     "bind",
     "adopt",
     "holds",

@@ -1,0 +1,72 @@
+"""The built-ins with which a test looks at the notebook itself, as they behave in one kernel."""
+
+import sys
+from collections.abc import Iterator, MutableMapping
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+
+from autograder.judge.namespace import Namespace
+from autograder.judge.remote import Remote
+from autograder.judge.snapshot import is_a
+from autograder.notebooks.plan import REAL_TYPE
+
+
+class _Globals(MutableMapping[str, Any], dict):  # type: ignore[type-arg,misc,metaclass]
+    """The names of both processes. It is a `dict` only because `eval` takes nothing else."""
+
+    def __init__(self, names: Namespace, kernels_own: dict[str, Any]) -> None:
+        self._names, self._kernels_own = names, kernels_own
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self:
+            return self._names[name] if name in self._names else self._kernels_own[name]
+        raise KeyError(name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._names[name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del self._names[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._kernels_own or name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted({*self._kernels_own, *self._names, *self._names.learners_names()}))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self.items())
+
+
+def _real_type(called: Any, value: Any) -> Any:
+    return (
+        value._session.type_of(value) if called is type and is_a(value, Remote) else called(value)
+    )
+
+
+def reflect(names: Namespace) -> None:
+    """The kernel's names are the judge's, or a learner could turn off a test that they guard."""
+    shell = InteractiveShell.instance()
+    everything: Any = _Globals(names, shell.user_ns)
+    shell.user_ns = everything
+
+    def callers_globals() -> Any:
+        scope = sys._getframe(1).f_globals
+        return everything if scope is names else scope
+
+    def callers_locals() -> Any:
+        scope = sys._getframe(2).f_locals
+        return everything if scope is names else dict(scope)
+
+    names.built_ins |= {
+        "get_ipython": shell.get_ipython,
+        "globals": callers_globals,
+        "locals": lambda: callers_locals(),
+        "vars": lambda *one: vars(*one) if one else callers_locals(),
+        "dir": lambda *one: dir(*one) if one else sorted(callers_locals()),
+        REAL_TYPE: _real_type,
+    }

@@ -1,0 +1,87 @@
+"""A test that looks at the notebook, its environment or an answer's type sees what a kernel shows."""
+
+import pytest
+
+from autograder.errors import Refusal
+from tests.grader.building import answer, check, master_of, notebook
+
+pytestmark = pytest.mark.xdist_group("reflection")
+
+F, WRONG = "f: def f(x): return 2 * x", {"f": "def f(x): return x"}
+GUARDED = "? if ON: assert f(1) == 2"
+KEEPS_TMP = {"f": "tmp = f = lambda x: 2 * x"}
+SK = "from sklearn.cluster import KMeans, Birch"
+CLASSES = "f: class A: pass\nclass B(A): pass\ndef f(): return A()"
+DERIVED = {"f": CLASSES[3:].replace("return A", "return B")}
+TRIES_COLAB = "try:\n    import google.colab\n    where = 'drive'\nexcept ImportError: where = '.'"
+MOUNTS = "from google.colab import drive; drive.mount('/content')"
+
+# name: (the master's cells, the answers that differ from its own, each test's score)
+CASES = {
+    "guard_by_dir": (["ON = __name__ == '__main__' and 'get_ipython' in dir()", F, GUARDED], WRONG, [0]),
+    "guard_by_environment": (["import os\nON = os.getenv('NBGRADER_EXECUTION') == 'autograde'", F, GUARDED], WRONG, [0]),
+    "guard_that_the_learner_removes": ([F, "ON = 'get_ipython' in globals() and get_ipython() is not None", GUARDED], {"f": "f = abs; del get_ipython"}, [0]),
+    "answer_sees_the_environment": ([F, "? assert f(1) == 2"], {"f": "import os\nif os.getenv('NBGRADER_EXECUTION'): f = lambda x: 2 * x"}, [1]),
+    "name_in_dir": ([F, "? assert 'f' in dir()", "? assert 'tmp' not in dir()"], KEEPS_TMP, [1, 0]),
+    "name_in_keys": ([F, "? assert 'f' in globals().keys()", "? assert 'tmp' not in list(locals())"], KEEPS_TMP, [1, 0]),
+    "name_by_get": ([F, "? assert globals().get('f')(1) == 2", "? assert vars().get('tmp') is None"], KEEPS_TMP, [1, 0]),
+    "name_in_the_shell": ([F, "? assert get_ipython().user_ns['f'](1) == 2"], WRONG, [0]),
+    "name_in_eval": ([F, "? assert eval('f(len([1]))', globals()) == 2"], WRONG, [0]),
+    "locals_of_a_function": ([F, "? def t(a): return dir(), locals(), vars(), 'f' in globals()\nassert t(1) == (['a'], {'a': 1}, {'a': 1}, True) and f(1) == 2"], WRONG, [0]),
+    "colab_is_not_found": (["import sys\nwhere = 'drive' if 'google.colab' in sys.modules else '.'", "f: f = where", "? assert f == '.' and 'google.colab' not in sys.modules"], {"f": f"{MOUNTS}\nf = 'google.colab' in sys.modules or where"}, [1]),
+    "colab_is_tried": ([TRIES_COLAB, "f: f = where", "? assert f == where == '.'"], {"f": f"{MOUNTS}\n{TRIES_COLAB}\nf = where"}, [1]),
+    "colab_in_a_function": ([F, "? assert f(1) == 2"], {"f": f"def f(x):\n    {MOUNTS}\n    return 2 * x"}, [1]),
+    "type_of_a_model": ([SK, "f: m = KMeans()", "? assert type(m) == type(KMeans())", "? assert type(m) is not Birch"], {"f": "m = Birch()"}, [0, 0]),
+    "type_as_text": (["import sklearn.cluster as c", "f: m = getattr(c, 'KMeans')()", "? assert str(type(m)) == \"<class 'sklearn.cluster._kmeans.KMeans'>\""], {"f": "m = c.Birch()"}, [0]),
+    "type_among_several": (["import scipy.sparse as sp", "f: a, b = np.eye(2), [1]", "? assert type(a) in (np.ndarray, sp.csr_matrix)", "? assert type(b) in (list, map)"], {"f": "a, b = sp.csr_matrix((2, 2)), map(abs, [])"}, [1, 1]),
+    "type_of_a_generator": (["import types", "f: v = [1]", "? assert type(v) != types.GeneratorType", "? assert not isinstance(v, types.GeneratorType)"], {"f": "v = (x for x in [1])"}, [0, 0]),
+    "type_of_a_function": (["import inspect", F, "? assert type(f) == type(lambda: 0)", "? assert inspect.isfunction(f)"], {"f": "f = abs"}, [0, 0]),
+    "type_that_the_learner_wrote": ([CLASSES, "? assert type(f()) is A", "? assert type(f()).__name__ == 'A'", "? assert isinstance(B(), type(f()))"], DERIVED, [0, 0, 1]),
+    "type_shadowed": ([F, "? def t(type): return type(f)\nassert t(lambda g: g(1)) == 2"], WRONG, [0]),
+    "module_of_a_function": (["f: def f(v): return sum(v)", "? assert 'numpy' not in f.__module__"], {"f": "f = np.sum"}, [0]),
+    "signature": (["import inspect", "f: def f(a, b=2, *, c: int = 0): pass", "? assert list(inspect.signature(f).parameters) == ['a', 'b', 'c']", "? assert str(inspect.signature(f)) == '(a, b=2, *, c: int = 0)'"], {"f": "def f(a, b=3, *, c=0): pass"}, [1, 0]),
+    "signature_of_a_method": (["import inspect", "f: class A:\n    def m(s, x): pass", "? assert len(inspect.signature(A().m).parameters) == 1"], {"f": "class A:\n    def m(s): pass"}, [0]),
+    "curve_fit": (["from scipy.optimize import curve_fit", "f: def f(x, a): return a * x", "? assert np.isclose(curve_fit(f, [1, 2], [2, 4])[0], 2)"], {"f": "def f(x, a): return a + x"}, [0]),
+    "path_argument": (["from pathlib import Path", "f: def f(p): return p.stem", "? assert f(Path('data/a.csv')) == 'a'"], {"f": "def f(p): return p.name"}, [0]),
+    "paths_sorted": (["from pathlib import Path", "f: def f(v): v.sort()", "? v = [Path('b'), Path('a')]; f(v); assert v == [Path('a'), Path('b')]"], {"f": "def f(v): sorted(v)"}, [0]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_score_is_a_kernels(judge, name):
+    cells, answers, scores = CASES[name]
+    [verdicts] = judge(master_of(*cells), [answers])
+    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+
+
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [
+        ("if type(get_ipython()).__name__ == 'ZMQInteractiveShell': assert f", "use of `f`"),
+        ("assert f and 'sklearn' not in sys.modules", "not in sys.modules"),
+        ("assert f and not any('sklearn' in name for name in sys.modules)", "in sys.modules"),
+        ("assert 'sorted' not in inspect.getsource(f)", "getsource"),
+        ("assert f and 'for' not in ''.join(In)", "reads `In`"),
+        ("class Mine(A): pass", "a subclass of one of the learner's classes"),
+    ],
+)
+def test_what_would_pass_every_notebook_or_none_is_refused(judge, test, reason):
+    with pytest.raises(Refusal, match=reason):
+        judge(master_of("import inspect, sys", CLASSES, f"? {test}"), [])
+
+
+def test_a_forged_type_is_never_one_that_the_master_does_not_name(judge, tmp_path):
+    forged = f"""
+class FileHandler: __module__ = 'logging'
+a, b = FileHandler(), {str(tmp_path / "made")!r}
+"""
+    master = master_of("f: a, b = 1, '2'", "? assert type(a)(b) == 2")
+    [[verdict]] = judge(master, [{"f": forged}])
+    assert not verdict.passed and not (tmp_path / "made").exists()
+
+
+def test_a_false_comparison_after_assertions_goes_to_review(judge):
+    tests = check("shown", "assert 1 < x < 3\nx == 2"), check("meant", "x == 2")
+    [[shown, meant]] = judge(notebook(answer("x", "x = 2"), *tests), [{"x": "x = 2.01"}])
+    assert "last line is False" in shown.doubt
+    assert (meant.score, meant.doubt) == (0, "")
