@@ -106,6 +106,7 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
             retry([a for a in waiting if a.test.learner_names & step.released], index)
         _run_cell(sitting, case, index)
         if step and step.test and index <= last:
+            sitting.candidate.run_imports(step.test.opening_imports)  # the answer may rely on them
             before = sitting.bookmark()
             verdict = run(step.test)
             changed = sitting.changed_variables

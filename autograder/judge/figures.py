@@ -32,10 +32,10 @@ def share_figure_commands(names: Namespace) -> None:
                 caller.f_globals is vars(pyplot) and caller.f_code.co_name not in _OPENERS
             )
             is_looking = name == "gcf" and (not is_incidental or caller.f_code.co_name == "gca")
-            if is_looking and names.session.is_showing:
+            if is_looking and names.session.patches.is_showing:
                 names.session.refuse("the answer's figure inside a patch of `show`")
             names.session.uses_figure |= is_incidental
-            if name == "show" and names.session.is_showing:
+            if name == "show" and names.session.patches.is_showing:
                 names.session.use_pyplot("close", ("all",), {})  # the learner's `show` is the patch
             elif names.in_test and not (is_the_tests_own or is_incidental):
                 options = {} if other_than_data(kwargs) else kwargs

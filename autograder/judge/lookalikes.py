@@ -48,21 +48,19 @@ def doubt_on_arguments(failure: Verdict, test: Test, names: Namespace, script: S
 
 def doubt_on_globals(test: Test, names: Namespace, mentioned: set[str]) -> str:
     """In a notebook, a test's `y = ...` also replaces the `y` that an answer reads by mistake."""
-    suspects = {
-        name
-        for name in names.bound_by_tests & names.keys() & mentioned
-        if not other_than_data(names[name])
-    }
+    suspects = names.bound_by_tests & names.keys() & mentioned
     if not suspects:
         return ""
     session = names.session
     session.begin_step()
     with contextlib.suppress(Unsupported, LearnerLost, LimitPassed):
         reached = session.ask("reached", *test.learner_names).value
-        for name in sorted(suspects):
-            is_read = type(reached) is list and name in reached
+        for name in sorted(suspects & reached.keys() if type(reached) is dict else ()):
             # Compared here, since the test's value may be a secret.
-            if is_read and session.ask("digest", name).value != digest_of(names, name):
+            if not reached[name] or (
+                not other_than_data(names[name])
+                and session.ask("digest", name).value != digest_of(names, name)
+            ):
                 return f"the answer reads the global `{name}`, and cannot see a test's value for it"
     return ""
 

@@ -8,24 +8,24 @@ import builtins
 import contextlib
 import decimal
 import dis
-import functools
 import importlib._bootstrap
 import marshal
 import sys
 import tracemalloc
 import warnings
-from collections.abc import Iterator
-from types import CodeType, FunctionType, LazyImportType, ModuleType
+from collections.abc import Container, Iterator
+from types import CodeType, LazyImportType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from autograder.judge.exchange import Unsupported
+from autograder.judge.lent_patches import CONSOLE, SHOW
 from autograder.judge.namespace import Namespace
 from autograder.judge.results import Case
-from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_private
+from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_fake, is_private
 from autograder.notebooks.names import nested_code
-from autograder.notebooks.plan import TEST_FILE, Plan, Test
+from autograder.notebooks.plan import Plan, Test
 
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
@@ -41,8 +41,7 @@ _RUNS_NO_LEARNER_CODE = (
     "changed",
     "globals",
 )
-# What the learner prints, and its calls of `show`, do cross.
-_HARMLESS = ("sys.stdout", "matplotlib.pyplot.show")
+_HARMLESS = ("sys.stdout", SHOW)  # what the learner prints does cross
 _DECIMALS = "sets the precision of decimals"
 _watches: list[_Watch] = []  # one at most: a judge's process lasts for one notebook
 
@@ -57,9 +56,9 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
     watch, session, ask = _watches[0], names.session, names.session.ask
     watch.begin(names)
 
-    def require_unpatched() -> None:
+    def require_unpatched(lent: Container[str] = ()) -> None:
         # A test may be run again, and would then find its own change already made.
-        if found := watch.found.get(test.grade_id) or watch.patch():
+        if found := watch.found.get(test.grade_id) or watch.patch(lent):
             watch.found[test.grade_id] = found
             reason = f"the test {found}, which cannot reach the learner's process"
             session.trouble = Unsupported(reason)
@@ -67,7 +66,7 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
 
     def checked_ask(verb: Any, *arguments: Any) -> Any:
         if verb not in _RUNS_NO_LEARNER_CODE:
-            require_unpatched()
+            require_unpatched(CONSOLE)
         return ask(verb, *arguments)
 
     vars(session)["ask"] = checked_ask
@@ -103,13 +102,15 @@ class _Watch:
             if is_a(value, type):
                 self._snapshot.hold(name, value)
 
-    def patch(self) -> str:
+    def patch(self, lent: Container[str]) -> str:
         """Completes "the test ...", if it has changed something."""
         for change in filter(self._is_patch, self._snapshot.changes()):
-            return f"patches `{change.holder.label}.{change.name}`"
-        for name in sorted(self._shared & (self._names_before.keys() | self._names.keys())):
+            if (target := f"{change.holder.label}.{change.name}") not in lent:
+                return f"patches `{target}`"
+        shared = self._shared - self._names.replaced
+        for name in sorted(shared & (self._names_before.keys() | self._names.keys())):
             old, new = self._names_before.get(name, ABSENT), dict.get(self._names, name, ABSENT)
-            if new is not old and (name in self._imported if new is ABSENT else _is_fake(new)):
+            if new is not old and (name in self._imported if new is ABSENT else is_fake(new)):
                 return f"replaces `{name}`"
         for name in self._fake_modules():
             return f"replaces the module `{name}`"
@@ -153,7 +154,7 @@ class _Watch:
             machinery._find_and_load = load
 
     def _fake_modules(self) -> list[str]:
-        return [name for name, module in self._snapshot.new_modules().items() if _is_fake(module)]
+        return [name for name, module in self._snapshot.new_modules().items() if is_fake(module)]
 
     def _is_patch(self, change: Change) -> bool:
         """Libraries change their own caches and flags, but leave their functions alone."""
@@ -165,9 +166,9 @@ class _Watch:
             return False
         if not is_a(holder.owner, ModuleType):
             return callable(old) or is_a(old, property | classmethod)
-        if old is ABSENT:
-            return holder.label == "__main__" and not name.startswith("__")
-        return callable(old) or is_a(old, ModuleType) or name in self._spelled
+        return old is not ABSENT and (
+            callable(old) or is_a(old, ModuleType) or name in self._spelled
+        )
 
 
 def _settings() -> dict[str, object]:
@@ -178,18 +179,8 @@ def _settings() -> dict[str, object]:
         "traces calls or memory": (sys.gettrace(), sys.getprofile(), tracemalloc.is_tracing()),
         _DECIMALS: (decimal.getcontext().prec, decimal.getcontext().rounding),
         "sets the recursion limit": sys.getrecursionlimit(),
-        "hooks into imports": [finder for finder in sys.meta_path if _is_fake(finder)],
+        "hooks into imports": [finder for finder in sys.meta_path if is_fake(finder)],
     }
-
-
-def _is_fake(value: Any) -> bool:
-    """None, a mock, or something that the master defined. A number called `sum` is none."""
-    if is_a(value, functools.partial):
-        value = value.func
-    if is_a(value, FunctionType):  # `functools.wraps` would disguise its module
-        return bool(value.__code__.co_filename == TEST_FILE)
-    maker = value if is_a(value, type) else type(value)
-    return value is None or maker.__module__ in ("__main__", "unittest.mock")
 
 
 def _codes(plan: Plan) -> Iterator[CodeType]:

@@ -1,11 +1,14 @@
 """The built-ins with which a test looks at the notebook itself, as they behave in one kernel."""
 
+import contextlib
 import sys
 from collections.abc import Iterator, MutableMapping
+from types import ModuleType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.remote import Remote
 from autograder.judge.snapshot import is_a
@@ -39,7 +42,33 @@ class _Globals(MutableMapping[str, Any], dict):  # type: ignore[type-arg,misc,me
         return sum(1 for _ in self)
 
     def copy(self) -> dict[str, Any]:
-        return dict(self.items())
+        return {name: self[name] for name in self}
+
+
+def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
+    """The class of `__main__`, through which `mock.patch` reaches a notebook's names."""
+
+    class Main(ModuleType):
+        def __getattr__(self, name: str) -> Any:
+            with contextlib.suppress(KeyError, LearnerLost):
+                return everything[name]
+            raise AttributeError(f"module '__main__' has no attribute {name!r}")
+
+        # A lost learner has failed the test already, and a patch must still be undone here.
+        def __setattr__(self, name: str, value: object) -> None:
+            if names.in_test and not is_a(names.get(name), ModuleType):
+                names.replaced.add(name)
+            with contextlib.suppress(LearnerLost):
+                names[name] = value
+
+        def __delattr__(self, name: str) -> None:
+            with contextlib.suppress(LearnerLost):
+                del names[name]
+
+        def __dir__(self) -> list[str]:
+            return list(everything)
+
+    return Main
 
 
 def _real_type(called: Any, value: Any) -> Any:
@@ -53,6 +82,7 @@ def reflect(names: Namespace) -> None:
     shell = InteractiveShell.instance()
     everything: Any = _Globals(names, shell.user_ns)
     shell.user_ns = everything
+    sys.modules["__main__"].__class__ = _as_a_module(names, everything)
 
     def callers_globals() -> Any:
         scope = sys._getframe(1).f_globals

@@ -10,8 +10,13 @@ from typing import Any, NoReturn, cast
 from autograder.wire.specials import INHERITED, SPECIALS
 lazy from autograder.judge.session import Session
 
+# Of a function. Libraries look at them in passing, and none can pass for data.
+_LABELS = """
+    __name__ __qualname__ __doc__ __module__ __code__ __defaults__ __kwdefaults__ __annotations__
+"""
+LABELS = frozenset(_LABELS.split())
 # NumPy would take `__array_interface__` for an address in the judge's own memory.
-_READABLE_SPECIALS = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__dict__"})
+_READABLE_SPECIALS = LABELS | {"__dict__"}
 _READ_OF_A_CLASS = SPECIALS - {"__array__"} | INHERITED.keys() | {"__call__", "__slots__"}
 _ALWAYS_REFUSED = ("__reduce_ex__", "__delattr__", "__dir__")
 # Some, such as that of a generator, have no name there.
@@ -44,6 +49,8 @@ class Remote:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name not in _READABLE_SPECIALS:
             raise AttributeError(name)
+        if name == "co_filename":  # `inspect` would read whichever file it named
+            self._session.refuse("the source of the learner's code")
         return self._session.get_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -1,7 +1,6 @@
 """Lets a test use the learner's names as if they were local."""
 
 import itertools
-import sys
 from collections.abc import Callable, Set
 from inspect import Signature
 from typing import Any
@@ -11,9 +10,10 @@ import numpy as np
 from autograder.judge.copies import Copies
 from autograder.judge.exchange import Exchange
 from autograder.judge.failures import is_named
+from autograder.judge.lent_patches import LentPatches
 from autograder.judge.link import LearnerLink
 from autograder.judge.references import JudgeReferences
-from autograder.judge.remote import Remote, class_at
+from autograder.judge.remote import LABELS, Remote, class_at
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.notebooks.plan import Test
@@ -31,8 +31,6 @@ from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Reply
 from autograder.wire.signatures import signature_from
 
-_HARMLESS_ATTRIBUTES = frozenset({"__name__", "__qualname__", "__doc__", "__module__"})
-
 
 def _overlap(changed: list[object], arguments: list[object]) -> bool:
     arrays = [one for one in arguments if type(one) is np.ndarray]
@@ -46,12 +44,6 @@ def _overlap(changed: list[object], arguments: list[object]) -> bool:
 
 def _has_own_methods(kind: type) -> bool:
     return kind.__module__ == "__main__" and any(map(callable, vars(kind).values()))
-
-
-def _is_show_patched() -> bool:
-    """As a test does to keep the answer's figure open."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    return pyplot is not None and getattr(pyplot.show, "__module__", None) != pyplot.__name__
 
 
 class Session(Exchange):
@@ -72,8 +64,7 @@ class Session(Exchange):
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
         self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
-        self._show = self._call_patched_show  # one object, which the learner may keep
-        self.is_showing = False
+        self.patches = LentPatches()
         self.begin_step()
 
     def begin_step(
@@ -191,8 +182,10 @@ class Session(Exchange):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
         self.flattened |= seen.flattened
-        show = encode(self._show, self._references) if _is_show_patched() else None
-        reply = self.ask("call", target._handle, trees, list(kwargs), generators, show)
+        patches = {
+            name: encode(one, self._references) for name, one in self.patches.in_force().items()
+        }
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators, patches)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):
@@ -218,13 +211,6 @@ class Session(Exchange):
                     self.fetched[name] = one
         return value
 
-    def _call_patched_show(self, *args: Any, **kwargs: Any) -> None:
-        self.is_showing = True
-        try:
-            sys.modules["matplotlib.pyplot"].show(*args, **kwargs)
-        finally:
-            self.is_showing = False
-
     def _result(self, reply: Reply, seen: Seen) -> Any:
         """Also notes the values that the learner's code still holds."""
         value = self._value(reply, seen)
@@ -241,12 +227,12 @@ class Session(Exchange):
     def require_attribute(self, name: str, what: str) -> None:
         self.attributes_read.add(name)
         allowed = self._allowed_attributes
-        if allowed is not None and name not in allowed and name not in _HARMLESS_ATTRIBUTES:
+        if allowed is not None and name not in allowed and name not in LABELS:
             self.refuse(f"{what}, where it expects plain data")
 
     def get_attribute(self, target: Remote, name: str) -> Any:
         self.require_attribute(name, f"`.{name}` of a {target._kind} object")
-        if name not in _HARMLESS_ATTRIBUTES:
+        if name not in LABELS:
             self.copies.repeat_watched()
             self._require_alike(self._twins.have_parted())
             value = self._result(self.ask("getattr", target._handle, name), seen := Seen())

@@ -54,7 +54,7 @@ class Sitting:
         self.changed_variables = False  # by the last test, of those that the learner also has
         self._case = case
         self._quiet = quiet
-        self._names = Namespace(case.plan.forwarded)
+        self._names = Namespace(case.plan.forwarded, case.plan.imported)
         self._starts: dict[int, dict[str, int | State]] = {}  # by entry, for `drawing_alike`
         self._last_draws: object = None  # of its last cell, as `drawing_alike` reports them
         self._drawn_early: set[str] = set()
@@ -188,7 +188,7 @@ class Sitting:
 
     def share_visible_names(self, test: Test) -> None:
         """In a notebook, later cells can use what a visible test imported or defined."""
-        self.candidate.run_imports(test.visible_imports)
+        self.candidate.run_imports(test.later_imports)
         wanted = (test.visible_names & self._borrowed) | test.read_by_cells
         # It may have failed before it bound a name, and the judge's value may be an old one.
         self._offer(wanted & (self._names.newly_bound | test.reads))

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import functools
 import gc
 import sys
 from collections.abc import Iterable, Mapping, Set
@@ -9,6 +10,7 @@ from types import FunctionType, LazyImportType, ModuleType
 from typing import Any, NamedTuple
 
 from autograder.judge.writes import Writes
+from autograder.notebooks.plan import TEST_FILE
 
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
@@ -113,6 +115,16 @@ class Snapshot:
 def is_a(value: object, kind: Any) -> bool:
     """`isinstance` would ask a learner's object for its class."""
     return issubclass(type(value), kind)
+
+
+def is_fake(value: Any) -> bool:
+    """None, a mock, or something that the master defined. A number called `sum` is none."""
+    if is_a(value, functools.partial):
+        value = value.func
+    if is_a(value, FunctionType):  # `functools.wraps` would disguise its module
+        return bool(value.__code__.co_filename == TEST_FILE)
+    maker = value if is_a(value, type) else type(value)
+    return value is None or maker.__module__ in ("__main__", "unittest.mock")
 
 
 def is_private(name: object) -> bool:

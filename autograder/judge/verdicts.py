@@ -20,10 +20,17 @@ from autograder.wire.messages import DENIALS
 
 def finished(test: Test, value: object, hidden: bool) -> Verdict:
     """A test that ends in a number gives that much credit."""
+    verdict = _credit(test, value, hidden)
+    # nbgrader reads neither as a score, so an author may have left it in to be seen.
+    is_ignored = value is False or type(value).__module__ == "numpy"
+    if is_ignored and test.may_end_in_a_display and not verdict.passed:
+        return Verdict(hidden=hidden, doubt="its assertions hold, but its last line denies credit")
+    return verdict
+
+
+def _credit(test: Test, value: object, hidden: bool) -> Verdict:
     if isinstance(value, np.ndarray | np.generic) and (value.size == 1 or value.dtype == bool):
         value = value.item() if value.size == 1 else bool(value.all())
-    if value is False and test.may_end_in_a_display:
-        return Verdict(hidden=hidden, doubt="its assertions hold, but its last line is False")
     if value is False:
         return Verdict(hidden=hidden, message="The test's result was False.")
     if value is True or not isinstance(value, numbers.Real | Decimal):
@@ -61,6 +68,8 @@ def failed(test: Test, error: BaseException, plan: Plan, hidden: bool) -> Verdic
             verdict.doubt = f"the code raised {name}, which the grader may have caused"
         elif failure and raised == "StopIteration" and raised in test.reads:
             verdict.doubt = "the answer raised StopIteration, which the test cannot catch"
+        elif failure and raised == "SystemExit" and test.catches_exit:
+            verdict.doubt = "the answer called `exit`, which the test cannot catch"
         if not hidden:
             text = "\n".join([str(error), *getattr(error, "__notes__", [])]).strip()
             verdict.message = encodable(text[: limits.KEPT_CHARACTERS])

@@ -90,7 +90,8 @@ class Conversation:
         self._shell.outputs.keep = False
         try:
             try:
-                self._set_timer(running=True)
+                # A test that has run out of time must still put back the names that it replaced.
+                self._set_timer(running=request.verb not in ("adopt", "bind", "unbind"))
                 with contextlib.redirect_stdout(self._heard) if request.is_heard else _AS_IT_IS:
                     self._answerer.answer(request, reply)
             finally:

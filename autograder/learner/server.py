@@ -17,6 +17,7 @@ from autograder.learner.outputs import encodable
 from autograder.learner.references import LearnerReferences
 from autograder.learner.shell import LearnerShell
 from autograder.notebooks.names import nested_code, operands
+from autograder.notebooks.ownership import BUILTINS
 from autograder.sandbox.footprint import UNKNOWN, Reader
 from autograder.wire.channel import Channel
 from autograder.wire.codec import Seen, decode, decode_contents, encode, fingerprint, fingerprint_of
@@ -39,10 +40,6 @@ def _has_view(new: list[object], old: list[object]) -> bool:
         if isinstance(one, np.ndarray)
         for array in arrays
     )
-
-
-def _showing_by(patch: object) -> contextlib.AbstractContextManager[object]:
-    return mock.patch("matplotlib.pyplot.show", patch) if patch else contextlib.nullcontext()
 
 
 class Server:
@@ -159,7 +156,7 @@ class Server:
         trees: list[Any],
         keywords: list[str],
         generators: list[str],
-        patched_show: Any,
+        patches: dict[str, Any],
     ) -> None:
         """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
         seen = Seen(known=map(self.conversation.generator, generators))
@@ -172,7 +169,9 @@ class Server:
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
         try:
-            with _showing_by(decode(patched_show, self._references)):
+            with contextlib.ExitStack() as patched:
+                for target, tree in patches.items():
+                    patched.enter_context(mock.patch(target, decode(tree, self._references)))
                 box = [function(*args, **kwargs)]
         finally:
             self._crossed = seen.objects
@@ -241,9 +240,11 @@ class Server:
             self._left_a_figure |= bool(self._shell.open_figures())
 
     def _reached(self, reply: Reply, *names: str) -> None:
-        reader = Reader(self._scratch, looks_around=False)
-        reader.footprint(self._shell.user_ns, names, is_seeded=False)
-        reply.value = list(reader.globals_met & self._shell.user_ns.keys())
+        """The globals that these lead to, and whether each is defined."""
+        scope, reader = self._shell.user_ns, Reader(self._scratch, looks_around=False)
+        reader.footprint(scope, names, is_seeded=False)
+        met = reader.globals_met - (BUILTINS - scope.keys())
+        reply.value = {name: name in scope for name in met}
 
     def _footprints(self, reply: Reply, *wanted: tuple[list[str], bool, list[int]]) -> None:
         scope, reader = self._shell.user_ns, Reader(self._scratch)

@@ -100,7 +100,10 @@ class LearnerShell(InteractiveShell):
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         self._evaluate(body)
         value = last and self._evaluate(last)
-        if value is not None and self.outputs.keep and not source.rstrip().endswith(";"):
+        if value is None or source.rstrip().endswith(";"):
+            return
+        self.displayhook.update_user_ns(value)  # sets `_`
+        if self.outputs.keep:
             self.display_pub.publish(self.display_formatter.format(value)[0])
 
     def _evaluate(self, code: CodeType) -> Any:

@@ -7,7 +7,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import CodeType
 from typing import Any
 
@@ -28,6 +28,7 @@ _NAMING = frozenset(
 )
 _THE_COMPILERS_OWN = frozenset({"__annotate__", "__conditional_annotations__"})
 _IDENTITY_CHECKS = frozenset({"id", "assertIs", "assertIsNot", "assert_is", "assert_is_not"})
+_REFLECTIVE = frozenset({"dir", "globals", "locals", "vars", "eval", "__main__"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -56,6 +57,18 @@ class Statement:
 def statements(source: str) -> list[Statement]:
     """The top-level statements of one of the instructor's cells. Raises SyntaxError."""
     return [_statement(node) for node in _parse(source).body]
+
+
+def with_quoted_names(statement: Statement, known: Set[str]) -> Statement:
+    """`"f" in dir()` and `patch("__main__.f")` read `f` too."""
+    constants = (node.value for node in ast.walk(statement.node) if type(node) is ast.Constant)
+    is_reflective = bool(statement.reads & _REFLECTIVE)
+    quoted = {
+        text.removeprefix("__main__.").partition(".")[0]
+        for text in constants
+        if type(text) is str and (is_reflective or text.startswith("__main__."))
+    }
+    return replace(statement, reads_later=statement.reads_later | (quoted & known))
 
 
 def assertions(statement: Statement) -> list[Statement]:
@@ -111,6 +124,20 @@ def compares_identity(statement: Statement) -> bool:
                 return True
             case ast.Name(id=name) | ast.Attribute(attr=name) if name in _IDENTITY_CHECKS:
                 return True
+    return False
+
+
+def catches_exit(statement: Statement) -> bool:
+    return bool(statement.reads & {"SystemExit", "BaseException"}) or any(
+        type(node) is ast.ExceptHandler and not node.type for node in ast.walk(statement.node)
+    )
+
+
+def may_end_in_a_display(test: list[Statement], answers: Set[str]) -> bool:
+    match [statement.node for statement in test]:
+        case [*_, ast.Expr(last)] if any(map(assertions, test[:-1])):
+            shown = _variable_of(last.func if isinstance(last, ast.Call) else last)
+            return isinstance(last, ast.Compare) or not answers.isdisjoint(shown)
     return False
 
 

@@ -22,7 +22,8 @@ class Test(Struct):
     hidden_tail: Code | None  # the hidden part, if it can wait until all visible work is done
     reads: set[str]  # itself, or through provided functions
     learner_names: set[str]
-    visible_imports: str
+    opening_imports: str  # the visible ones above its first other statement
+    later_imports: str
     visible_names: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
     provided_data: set[str]  # that it reads
@@ -31,7 +32,8 @@ class Test(Struct):
     sees_identity: bool  # it could tell one object from two equal ones
     told_apart: set[str]  # the names beside an `is not`
     answer_used: str  # a learner's name that its statements use, if they run
-    may_end_in_a_display: bool  # a bare comparison, after assertions
+    may_end_in_a_display: bool  # a bare comparison or answer, after assertions
+    catches_exit: bool
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
     read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
 

@@ -1,6 +1,7 @@
 """Decides, from the master alone, what the judge does at each cell."""
 
 import ast
+import itertools
 from collections.abc import Iterable
 
 from autograder.errors import Refusal
@@ -10,14 +11,17 @@ from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import (
     Statement,
     assertions,
+    catches_exit,
     changed_under_any_name,
     compares_identity,
     imported_modules,
+    may_end_in_a_display,
     read_before_bound,
     rebound_when_called,
     statements,
     told_apart,
     union,
+    with_quoted_names,
 )
 from autograder.notebooks.ownership import BUILTINS, Ownership
 from autograder.notebooks.plan import Plan, Step, Test
@@ -68,7 +72,8 @@ class _Planner:
         visible = whole if cell.released == source else _statements_if_valid(cell.released)
         self.public_nodes += [statement.node for statement in visible]
         if cell.role is Role.TEST:
-            self._add_test(cell, whole, visible)
+            known = self.owners.judge | self.owners.learner
+            self._add_test(cell, [with_quoted_names(one, known) for one in whole], visible)
         elif cell.is_answer:
             self._add_answer(whole, visible)
         else:
@@ -162,6 +167,7 @@ class _Planner:
         changing = changed_under_any_name(reached) - self.owners.imported
         learner_names = self.owners.learner_names(reads)
         provided_data = reads & self.provided_data & self.owners.judge
+        opening = list(itertools.takewhile(lambda s: s.is_import, visible))
         running = union(s.reads for s in whole if not s.is_definition)
         at_once = self.owners.with_callees(running) & self.owners.learner
         changes_shared_data = bool(changing & (learner_names | provided_data))
@@ -174,7 +180,8 @@ class _Planner:
             hidden_tail=compiled(hidden, valued) if hidden and is_tail else None,
             reads=reads,
             learner_names=learner_names,
-            visible_imports="\n".join(ast.unparse(s.node) for s in visible if s.is_import),
+            opening_imports=_imports(opening),
+            later_imports=_imports(visible[len(opening) :]),
             visible_names=union(s.binds for s in visible if not s.is_import),
             editable_cells={
                 self.editable_origin[name]
@@ -185,7 +192,8 @@ class _Planner:
             told_apart=union(map(told_apart, whole)),
             provided_data=provided_data,
             answer_used=min(at_once - binds, default="") if cell.points else "",
-            may_end_in_a_display=_ends_in_a_comparison(whole) and any(map(assertions, whole)),
+            may_end_in_a_display=may_end_in_a_display(whole, self.owners.learner),
+            catches_exit=any(map(catches_exit, reached)),
             guarded_names=self._guarded_names(whole, binds),
         )
 
@@ -266,11 +274,8 @@ def _statements_if_valid(source: str) -> list[Statement]:
         return []
 
 
-def _ends_in_a_comparison(test: list[Statement]) -> bool:
-    match [statement.node for statement in test]:
-        case [*_, ast.Expr(ast.Compare())]:
-            return True
-    return False
+def _imports(found: list[Statement]) -> str:
+    return "\n".join(ast.unparse(statement.node) for statement in found if statement.is_import)
 
 
 def _texts(nodes: Iterable[ast.AST | None]) -> set[str]:

@@ -13,8 +13,7 @@ from tests.grader.building import Classroom, answer, check, locked, notebook, te
 pytestmark = pytest.mark.xdist_group("patches")
 
 GIVEN = """
-    import builtins, contextlib, functools, importlib, io, math, sys, warnings
-    from math import sqrt
+    import builtins, contextlib, importlib, io, math, sys, warnings
     from unittest.mock import Mock, patch as p
 
     import matplotlib.pyplot as plt
@@ -59,12 +58,11 @@ REFUSED = {
     HIDDEN.format("np.sign = None\nimport netrc\nf(1)"): "patches `numpy.sign`",
     HIDDEN.format("import no_means\nf(1)"): "patches `numpy.mean`",
     HIDDEN.format("builtins.abs = None"): "patches `builtins.abs`",
-    "with p('__main__.print'): f(1)": "patches `__main__.print`",
+    "with p('__main__.np'): f(1)": "replaces `np`",
     "with p.dict(sys.modules, sklearn=None): f(1)": "replaces the module `sklearn`",
     "try:\n    max = None\n    f(1)\nfinally:\n    del max": "replaces `max`",
-    "sum = functools.wraps(sum)(forbidden)\nf(1)": "replaces `sum`",
     "globals()['np'] = Mock()\nf(1)": "replaces `np`",
-    "kept = sqrt\ndel sqrt\nf(1)": "replaces `sqrt`",
+    "kept = math\ndel math\nf(1)": "replaces `math`",
     "with without(np, 'mean'), contextlib.suppress(BaseException): f(1)": "patches `numpy.mean`",
     "how = 'raise'\nwith np.errstate(over=how): f(1)": "makes NumPy raise errors",
     HIDDEN.format("w = warnings.simplefilter; w('error')\nf(1)"): "turns warnings into errors",

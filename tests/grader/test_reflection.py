@@ -15,6 +15,10 @@ CLASSES = "f: class A: pass\nclass B(A): pass\ndef f(): return A()"
 DERIVED = {"f": CLASSES[3:].replace("return A", "return B")}
 TRIES_COLAB = "try:\n    import google.colab\n    where = 'drive'\nexcept ImportError: where = '.'"
 MOUNTS = "from google.colab import drive; drive.mount('/content')"
+PATCH = "from unittest.mock import patch"
+ASKS = "f: def f(): return int(input()) + int(input())"
+USES_G = "f: def g(x): return x\ndef f(x): return g(x) + 1"
+SMALLEST = "f: def f(v): return sorted(v)[0]"
 
 # name: (the master's cells, the answers that differ from its own, each test's score)
 CASES = {
@@ -41,9 +45,24 @@ CASES = {
     "module_of_a_function": (["f: def f(v): return sum(v)", "? assert 'numpy' not in f.__module__"], {"f": "f = np.sum"}, [0]),
     "signature": (["import inspect", "f: def f(a, b=2, *, c: int = 0): pass", "? assert list(inspect.signature(f).parameters) == ['a', 'b', 'c']", "? assert str(inspect.signature(f)) == '(a, b=2, *, c: int = 0)'"], {"f": "def f(a, b=3, *, c=0): pass"}, [1, 0]),
     "signature_of_a_method": (["import inspect", "f: class A:\n    def m(s, x): pass", "? assert len(inspect.signature(A().m).parameters) == 1"], {"f": "class A:\n    def m(s): pass"}, [0]),
+    "names_in_the_code": ([SMALLEST, "? assert 'min' not in f.__code__.co_names"], {"f": "def f(v): return min(v)"}, [0]),
     "curve_fit": (["from scipy.optimize import curve_fit", "f: def f(x, a): return a * x", "? assert np.isclose(curve_fit(f, [1, 2], [2, 4])[0], 2)"], {"f": "def f(x, a): return a + x"}, [0]),
     "path_argument": (["from pathlib import Path", "f: def f(p): return p.stem", "? assert f(Path('data/a.csv')) == 'a'"], {"f": "def f(p): return p.name"}, [0]),
     "paths_sorted": (["from pathlib import Path", "f: def f(v): v.sort()", "? v = [Path('b'), Path('a')]; f(v); assert v == [Path('a'), Path('b')]"], {"f": "def f(v): sorted(v)"}, [0]),
+    "imported_by_the_calling_test": ([F, "? from math import sqrt\nassert f(2) == 4"], {"f": "def f(x): return 2 * sqrt(x * x)"}, [1]),
+    "imported_after_its_use": (["f: def sqrt(x): return x**0.5", "? mine = sqrt(4)\nfrom math import pi\nassert mine == 2"], {"f": "def sqrt(x): return x"}, [0]),
+    "last_output": (["a: 2 + 2", "f: f = 4", "? assert f == 4"], {"f": "f = _"}, [1]),
+    "name_in_main": ([F, "? import __main__ as m; assert m.f(1) == 2 and 'f' in dir(m)", "? assert not hasattr(m, 'tmp')"], KEEPS_TMP, [1, 0]),
+    "input_patched": ([PATCH, ASKS, "? with patch('builtins.input', side_effect=['1', '2']) as m: assert f() == 3 and m.call_count == 2"], {"f": "def f(): return 2 + int(input())"}, [0]),
+    "input_patched_in_main": ([PATCH, ASKS, "? with patch('__main__.input', return_value='4'): assert f() == 8"], {"f": "def f(): return 2 * int(input('n? '))"}, [1]),
+    "input_rebound": ([ASKS, "? input = lambda *_: '4'\nassert f() == 8", "? assert f() == 8"], {"f": "def f(): return 2 * int(input('n? '))"}, [1, 1]),
+    "print_patched": ([PATCH, "f: def f(): print('a', 1)", "? with patch('builtins.print') as m: f()\nm.assert_called_once_with('a', 1)", "? with patch('__main__.print') as m: f()\nm.assert_called_once_with('a', 1)"], {"f": "def f(): print('a', 2)"}, [0, 0]),
+    "helper_patched": ([PATCH, USES_G, "? with patch('__main__.g', return_value=5): assert f(1) == 6", "? assert f(1) == 2"], {"f": "def g(x): return x\ndef f(x): return x + 1"}, [0, 1]),
+    "helper_forbidden": ([PATCH, "f: def g(x): return x\ndef f(x): return x + 1", "? with patch('__main__.g', side_effect=ValueError): assert f(1) == 2", "? assert f(1) == 2"], {"f": USES_G[3:]}, [0, 1]),
+    "given_helper_patched_and_a_crash": ([PATCH, "def g(x): return x", "f: def f(x): return g(x) + 1", "? with patch('__main__.g', return_value=5): assert f(0) == 6", "? assert f(1) == g(2)"], {"f": "def f(x): return g(x) + 1 if x else __import__('os')._exit(0)"}, [0, 1]),
+    "built_in_forbidden": ([SMALLEST, "? def min(*_): raise ValueError\ntry: assert f([2, 1]) == 1\nfinally: del min", "? assert f([2, 1]) == 1"], {"f": "def f(v): return min(v)"}, [0, 1]),
+    "import_patched": ([PATCH, "from math import sqrt", "f: def f(x): return x**0.5", "? with patch('__main__.sqrt', side_effect=ValueError): assert f(4) == 2", "? assert f(4) == 2"], {"f": "def f(x): return sqrt(x)"}, [0, 1]),
+    "import_deleted": (["from statistics import mean\nkept = mean", "f: def f(v): return sum(v) / len(v)", "? del mean\ntry: assert f([1, 3]) == 2\nfinally: mean = kept", "? assert f([1, 3]) == 2"], {"f": "def f(v): return mean(v)"}, [0, 1]),
 }  # fmt: skip
 
 
@@ -62,12 +81,36 @@ def test_the_score_is_a_kernels(judge, name):
         ("assert f and not any('sklearn' in name for name in sys.modules)", "in sys.modules"),
         ("assert 'sorted' not in inspect.getsource(f)", "getsource"),
         ("assert f and 'for' not in ''.join(In)", "reads `In`"),
+        ("import builtins; builtins.input = lambda: '1'; f()", "patches `builtins.input`"),
+        ("try: inspect.findsource(f)\nexcept OSError: pass", "the source of the learner's code"),
         ("class Mine(A): pass", "a subclass of one of the learner's classes"),
     ],
 )
 def test_what_would_pass_every_notebook_or_none_is_refused(judge, test, reason):
     with pytest.raises(Refusal, match=reason):
         judge(master_of("import inspect, sys", CLASSES, f"? {test}"), [])
+
+
+@pytest.mark.parametrize(
+    ("test", "own", "doubt"),
+    [
+        ("k = 2; assert f(1) == k", "def f(x): return k * x", "reads the global `k`"),
+        ("def g(x): return 2\nassert f(1) == 2", "def f(x): return g(x)", "reads the global `g`"),
+        (
+            "f(1)«import math; assert f(2) == 4»",
+            "def f(x): return x > 1 and math.pow(x, 2)",
+            "`math`",
+        ),
+        (
+            "try: f(None)\nexcept: pass\nelse: assert False",
+            "def f(x): exit('bad')",
+            "called `exit`",
+        ),
+    ],
+)
+def test_an_answer_that_passes_only_in_one_process_goes_to_review(judge, test, own, doubt):
+    [[verdict]] = judge(master_of(F, f"? {test}"), [{"f": own}])
+    assert doubt in verdict.doubt
 
 
 def test_a_forged_type_is_never_one_that_the_master_does_not_name(judge, tmp_path):
@@ -83,5 +126,19 @@ a, b = FileHandler(), {str(tmp_path / "made")!r}
 def test_a_false_comparison_after_assertions_goes_to_review(judge):
     tests = check("shown", "assert 1 < x < 3\nx == 2"), check("meant", "x == 2")
     [[shown, meant]] = judge(notebook(answer("x", "x = 2"), *tests), [{"x": "x = 2.01"}])
-    assert "last line is False" in shown.doubt
+    assert "last line denies credit" in shown.doubt
     assert (meant.score, meant.doubt) == (0, "")
+
+
+def test_an_answer_that_a_test_shows_is_not_taken_for_partial_credit(judge):
+    tests = check("shown", "assert x > 0.9\nx"), check("meant", "assert x > 0.9\nmin(x, 1)")
+    [[shown, meant]] = judge(
+        notebook(answer("x", "x = 1"), *tests), [{"x": "import numpy\nx = numpy.float64(0.95)"}]
+    )
+    assert "last line denies credit" in shown.doubt
+    assert (meant.score, meant.doubt) == (0.95, "")
+
+
+def test_a_look_for_an_import_that_the_judge_makes_itself_is_refused(judge):
+    with pytest.raises(Refusal, match="only that `math` was imported"):
+        judge(master_of("f: import math", "? assert 'math' in dir()"), [])
