@@ -34,7 +34,7 @@ class Exchange(abc.ABC):
     ) -> None:
         self.link, self.judge_names = link, judge_names
         self.trouble: BaseException | None = None
-        self._streams, self._spelled = streams, spelled
+        self._streams, self.spelled = streams, spelled
         self._identities = Identities()
 
     def refuse(self, operation: str) -> NoReturn:
@@ -48,6 +48,9 @@ class Exchange(abc.ABC):
         except (LearnerLost, LimitPassed) as trouble:
             self._fail(trouble)
         return reply
+
+    def value_of(self, verb: Verb, *arguments: Any) -> Any:
+        return self._value(self.ask(verb, *arguments))
 
     def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
         """The judge catches up with a cell by "report", once it has run its own part of it."""
@@ -79,7 +82,7 @@ class Exchange(abc.ABC):
             self._fail(with_failure(LimitPassed(reply.failure.limit), reply.failure))
         try:
             contents = self._decoded(reply.value)
-            error = as_exception(reply.failure, contents, self.judge_names, self._spelled)
+            error = as_exception(reply.failure, contents, self.judge_names, self.spelled)
         except Exception:
             self.refuse("an exception that could not be rebuilt")
         if error is None:

@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
-from autograder.judge.remote import Remote
+from autograder.judge.remote import Remote, type_of
 from autograder.judge.snapshot import is_a
 from autograder.notebooks.plan import REAL_TYPE
 
@@ -72,9 +72,7 @@ def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
 
 
 def _real_type(called: Any, value: Any) -> Any:
-    return (
-        value._session.type_of(value) if called is type and is_a(value, Remote) else called(value)
-    )
+    return type_of(value) if called is type and is_a(value, Remote) else called(value)
 
 
 def reflect(names: Namespace) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from inspect import Signature
 from typing import Any, NoReturn, cast
 
+from autograder.judge.failures import is_named
+from autograder.wire.signatures import signature_from
 from autograder.wire.specials import INHERITED, SPECIALS
 lazy from autograder.judge.session import Session
 
@@ -57,13 +59,13 @@ class Remote:
         self._session.set_attribute(self, name, value)
 
     def __repr__(self) -> str:
-        return self._session.describe(self, "repr")
+        return _described(self, "repr")
 
     def __str__(self) -> str:
-        return self._session.describe(self, "str")
+        return _described(self, "str")
 
     def __format__(self, spec: str) -> str:
-        return self._session.describe(self, "format", spec)
+        return _described(self, "format", spec)
 
 
 class RemoteCallable(Remote):
@@ -74,10 +76,15 @@ class RemoteCallable(Remote):
 
     @property
     def __signature__(self) -> Signature:
-        return self._session.signature_of(self)
+        parts = self._session.value_of("signature", self._handle)
+        try:
+            return signature_from(*parts)
+        except Exception:
+            self._session.refuse("a signature that could not be rebuilt")
 
     def __instancecheck__(self, instance: object) -> bool:
-        return self._session.is_instance(instance, self)
+        check = self._session.value_of("getattr", self._handle, "__instancecheck__")
+        return isinstance(instance, Remote) and check(instance) is True
 
 
 class RemoteClass(RemoteCallable):
@@ -124,17 +131,33 @@ def give_specials(stand_in: type[Remote], specials: dict[str, bool]) -> None:
             setattr(stand_in, special, _refusal(special) if specials[special] else None)
 
 
+def type_of(remote: Remote) -> object:
+    """Never a library's class that the master does not name, which a test might then call."""
+    session, path = remote._session, next(iter(remote._lineage), "builtins.object")
+    kind = _class_at(path, session.judge_names)
+    is_built_in = path.startswith("builtins.")
+    if kind and (is_built_in or is_named(kind, session.judge_names, session.spelled)):
+        return kind
+    if path.startswith("__main__."):
+        return session.value_of("getattr", remote._handle, "__class__")
+    return type(remote)
+
+
+def _described(remote: Remote, how: str, *spec: str) -> str:
+    return str(remote._session.value_of("describe", remote._handle, how, *spec))
+
+
 def _known_class(lineage: list[str], judge_names: dict[str, Any]) -> type | None:
     """Descends from each of an object's classes that is a library's, or a provided cell's."""
     bases: list[type] = []
     for path in lineage:
-        kind = class_at(path, judge_names)
+        kind = _class_at(path, judge_names)
         if kind and not any(kind in base.__mro__ for base in bases):
             bases.append(kind)
     return types.new_class("Joined", tuple(bases)) if len(bases) > 1 else next(iter(bases), None)
 
 
-def class_at(path: str, judge_names: dict[str, Any]) -> type | None:
+def _class_at(path: str, judge_names: dict[str, Any]) -> type | None:
     module, _, name = path.rpartition(".")
     own: dict[str, Any] = {"__main__": judge_names, "builtins": _BUILT_IN_TYPES}
     kind = dict.get(own.get(module, getattr(sys.modules.get(module), "__dict__", {})), name)

@@ -2,18 +2,16 @@
 
 import itertools
 from collections.abc import Callable, Set
-from inspect import Signature
 from typing import Any
 
 import numpy as np
 
 from autograder.judge.copies import Copies
 from autograder.judge.exchange import Exchange
-from autograder.judge.failures import is_named
 from autograder.judge.lent_patches import LentPatches
 from autograder.judge.link import LearnerLink
 from autograder.judge.references import JudgeReferences
-from autograder.judge.remote import LABELS, Remote, class_at
+from autograder.judge.remote import LABELS, Remote
 from autograder.judge.streams import SharedStreams
 from autograder.judge.twins import Twins
 from autograder.notebooks.plan import Test
@@ -29,7 +27,6 @@ from autograder.wire.copy_back import CannotRepeat, changed_contents, contents_o
 from autograder.wire.exceptions import contents_of_error, lineage_of
 from autograder.wire.holding import holders, newly_held
 from autograder.wire.messages import Reply
-from autograder.wire.signatures import signature_from
 
 
 def _overlap(changed: list[object], arguments: list[object]) -> bool:
@@ -59,7 +56,7 @@ class Session(Exchange):
         super().__init__(link, judge_names, streams, spelled)
         self.fetched: dict[str, Any] = {}
         self._references = references = JudgeReferences(self)
-        self.copies = Copies(references, lambda *new: self._value(self.ask("update", *new)) is True)
+        self.copies = Copies(references, lambda *new: self.value_of("update", *new) is True)
         self.digests: dict[str, object] = {}  # of the learner's provided objects, when made
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
@@ -101,7 +98,7 @@ class Session(Exchange):
     def has_outdated_copies(self, names: Set[str]) -> bool:
         """Whether these variables hold a copy of a value that the answer has since changed."""
         held = self._twins.held_through(self._variables(names))
-        is_changed = bool(held) and self._value(self.ask("changed", *held)) is True
+        is_changed = bool(held) and self.value_of("changed", *held) is True
         self._twins.let_last(held)
         return is_changed or self._twins.is_one_changed
 
@@ -151,7 +148,7 @@ class Session(Exchange):
         return is_bound
 
     def holds(self, name: str, value: object) -> bool:
-        return self._value(self.ask("holds", name, fingerprint_of(value, self._references))) is True
+        return self.value_of("holds", name, fingerprint_of(value, self._references)) is True
 
     def holds_provided(self, name: str, value: object) -> bool:
         wanted = fingerprint_of(value, self._references, seen := Seen(lends=True))
@@ -165,7 +162,7 @@ class Session(Exchange):
 
     def unbind(self, name: str) -> None:
         self.fetched.pop(name, None)
-        self._value(self.ask("unbind", name))
+        self.value_of("unbind", name)
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.copies.repeat_watched()
@@ -242,38 +239,12 @@ class Session(Exchange):
             self._labels[key] = self._result(self.ask("getattr", *key), Seen())
         return self._labels[key]
 
-    def type_of(self, target: Remote) -> object:
-        """Never a library's class that the master does not name, which a test might then call."""
-        path = next(iter(target._lineage), "builtins.object")
-        kind = class_at(path, self.judge_names)
-        if kind and (
-            path.startswith("builtins.") or is_named(kind, self.judge_names, self._spelled)
-        ):
-            return kind
-        if path.startswith("__main__."):
-            return self._value(self.ask("getattr", target._handle, "__class__"))
-        return type(target)
-
-    def signature_of(self, target: Remote) -> Signature:
-        parts = self._value(self.ask("signature", target._handle))
-        try:
-            return signature_from(*parts)
-        except Exception:
-            self.refuse("a signature that could not be rebuilt")
-
     def set_attribute(self, target: Remote, name: str, value: object) -> None:
         tree = encode(value, self._references, seen := Seen())
         self._result(self.ask("setattr", target._handle, name, tree), seen)
 
     def use_pyplot(self, function: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self._value(self.ask("pyplot", function, encode((args, kwargs), self._references)))
-
-    def describe(self, target: Remote, how: str, *spec: str) -> str:
-        return str(self._value(self.ask("describe", target._handle, how, *spec)))
-
-    def is_instance(self, instance: object, kind: Remote) -> bool:
-        check = self._value(self.ask("getattr", kind._handle, "__instancecheck__"))
-        return isinstance(instance, Remote) and check(instance) is True
+        self.value_of("pyplot", function, encode((args, kwargs), self._references))
 
     def _require_alike(self, have_parted: bool) -> None:
         if have_parted:
