@@ -1,5 +1,6 @@
 """The judge's line to one learner process, and its watch over that process's limits."""
 
+import os
 import socket
 import sys
 import time
@@ -34,7 +35,7 @@ class LearnerLink:
     ) -> None:
         self.lost: LearnerLost | None = None
         self.cpu_seconds = 0.0
-        self._limits = chosen
+        self._limits, self._judge = chosen, os.getpid()
         self._given_files = sum(name.count("/") + 1 for name in files)
         self._scratch = make_scratch(root, files)
         self._child = spawn(zygote, LEARNER)
@@ -65,6 +66,8 @@ class LearnerLink:
     ) -> Reply:
         if self.lost:
             raise self.lost
+        if os.getpid() != self._judge:  # several would take each other's replies
+            raise RuntimeError("an answer cannot be used from a process that a test has started")
         try:
             if not self._ready:
                 self._channel.receive(Reply)

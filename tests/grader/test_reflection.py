@@ -83,6 +83,7 @@ def test_the_score_is_a_kernels(judge, name):
         ("assert f and 'for' not in ''.join(In)", "reads `In`"),
         ("import builtins; builtins.input = lambda: '1'; f()", "patches `builtins.input`"),
         ("try: inspect.findsource(f)\nexcept OSError: pass", "the source of the learner's code"),
+        ("import multiprocessing as m\ndef job(_): f()\nf()\nm.get_context('fork').Pool(2).map(job, [1, 2])", "a process that a test has started"),
         ("class Mine(A): pass", "a subclass of one of the learner's classes"),
     ],
 )
