@@ -55,7 +55,7 @@ class Candidate:
             self._restarts += 1
             self._cpu_of_the_lost += link.cpu_seconds
             link.close()
-            self.unrepeated |= self._session.copies.changed | self._names.still_replaced()
+            self.unrepeated |= self._session.copies.changed | self._names.replaced.in_force()
             self._connect()
             self._replay()
 

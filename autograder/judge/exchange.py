@@ -6,12 +6,14 @@ from typing import Any, NoReturn
 
 from autograder.judge.failures import as_exception, with_failure
 from autograder.judge.identities import Identities
+from autograder.judge.lent_patches import LentPatches
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
-from autograder.wire.codec import References, Seen, decode
+from autograder.wire.codec import References, Seen, decode, encode
 from autograder.wire.messages import Reply, Verb
 
+_RUN_AN_ANSWER = ("call", "getattr", "setattr", "describe")
 _CAN_SEED = ("run", "call", "resume")
 _NEED_THE_STREAMS = (*_CAN_SEED, "report", "footprints")
 
@@ -35,7 +37,7 @@ class Exchange(abc.ABC):
         self.link, self.judge_names = link, judge_names
         self.trouble: BaseException | None = None
         self._streams, self.spelled = streams, spelled
-        self._identities = Identities()
+        self._identities, self.patches = Identities(), LentPatches()
 
     def refuse(self, operation: str) -> NoReturn:
         self._fail(Unsupported(f"the test needs {operation}, which cannot cross to the judge"))
@@ -56,11 +58,12 @@ class Exchange(abc.ABC):
         """The judge catches up with a cell by "report", once it has run its own part of it."""
         streams = self._streams
         is_shared = bool(streams.generators) and verb in _NEED_THE_STREAMS
-        if not is_shared:
-            reply = self.link.ask(verb, *arguments)
-        else:
+        offer = None
+        if is_shared:
             offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
-            reply = self.link.ask(verb, *arguments, streams=offer)
+        lent = self.patches.in_force() if verb in _RUN_AN_ANSWER else {}
+        patches = {target: encode(patch, self._references) for target, patch in lent.items()}
+        reply = self.link.ask(verb, *arguments, streams=offer, patches=patches)
         if reply.seeds and verb in _CAN_SEED:
             streams.note_seeds(reply)
         if is_shared and verb != "run":

@@ -62,7 +62,11 @@ class LearnerLink:
         self._cpu_before = self.cpu_seconds = self._cpu()
 
     def ask(
-        self, verb: Verb, *arguments: Any, streams: Mapping[str, State | None] | None = None
+        self,
+        verb: Verb,
+        *arguments: Any,
+        streams: Mapping[str, State | None] | None = None,
+        patches: Mapping[str, Any] = frozendict(),
     ) -> Reply:
         if self.lost:
             raise self.lost
@@ -74,7 +78,9 @@ class LearnerLink:
                 self._ready = True
             self.messages += 1
             is_heard = sys.stdout is not sys.__stdout__
-            request = Request(verb, self._step, [*arguments], streams or {}, self._tracks, is_heard)
+            request = Request(
+                verb, self._step, [*arguments], streams or {}, self._tracks, is_heard, {**patches}
+            )
             self._channel.send(request)
             reply = self._channel.receive(Reply)
             if time.monotonic() > self._watched + WATCH_SECONDS:

@@ -6,8 +6,9 @@ from types import ModuleType
 from typing import Any
 
 from autograder.judge.remote import Remote
+from autograder.judge.replacements import Replacements
 from autograder.judge.session import Session
-from autograder.judge.snapshot import is_a, is_fake
+from autograder.judge.snapshot import ABSENT, is_a, is_fake
 from autograder.notebooks.ownership import BUILTINS
 
 _BUILTINS = vars(builtins)
@@ -21,8 +22,8 @@ class Namespace(dict[str, Any]):
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
         self.forwarded = forwarded
-        self.replaced: set[str] = set()  # by a test, on purpose, and so for the learner too
-        self._library_names = imported | BUILTINS
+        self.replaced = Replacements(self)
+        self._imported, self._library_names = imported, imported | BUILTINS
         self.built_ins: dict[str, Any] = {}  # that take the place of Python's
         self.in_test = False
         self.newly_bound: set[str] = set()
@@ -32,6 +33,7 @@ class Namespace(dict[str, Any]):
         for name in released:
             self.pop(name, None)
         self.bound_by_tests -= released
+        self.replaced.forget(released)
         self.claimed = self.claimed - released | claimed
         self.released = self.released - claimed | released
 
@@ -59,16 +61,21 @@ class Namespace(dict[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         self.newly_bound.add(name)
-        if self.in_test and self._is_library_function(name) and callable(value) and is_fake(value):
-            self.replaced.add(name)
-        restores = name in self.released and isinstance(value, Remote)
+        if not self.in_test:
+            self.replaced.forget({name})
+        elif self.replaced.is_undone_by(name, value):
+            self.replaced.undo(name)
+            return
+        if self.in_test and name in self._library_names and callable(value) and is_fake(value):
+            self._replace_if_a_function(name)
+        is_patch = name in self.replaced
+        restores = name in self.released and (is_patch or isinstance(value, Remote))
         if restores:
             self.pop(name, None)
         else:
             super().__setitem__(name, value)
-        if self.in_test and (
-            restores or (self._is_forwarded(name) and not is_a(value, ModuleType))
-        ):
+        reaches_learner = (is_patch or name in self.forwarded) and not is_a(value, ModuleType)
+        if self.in_test and (restores or reaches_learner):
             self.session.bind(name, value)
         elif self.in_test:
             self.bound_by_tests.add(name)
@@ -76,24 +83,22 @@ class Namespace(dict[str, Any]):
             self.bound_by_tests.discard(name)
 
     def __delitem__(self, name: str) -> None:
-        was_local = super().__contains__(name)
-        if self.in_test and was_local and self._is_library_function(name):
-            self.replaced.add(name)
-        self.pop(name, None)
+        if name in _BUILTINS and self.replaced.is_undone_by(name, ABSENT):
+            self.replaced.undo(name)
+            return
+        if was_local := super().__contains__(name):
+            if self.in_test and name in self._imported:
+                self._replace_if_a_function(name)
+            self.pop(name)
         if not was_local:
             self.session.unbind(name)
-        elif self.in_test and self._is_forwarded(name):
+        elif self.in_test and (name in self.forwarded or name in self.replaced):
             with contextlib.suppress(NameError):
                 self.session.unbind(name)
 
-    def still_replaced(self) -> set[str]:
-        return {name for name in self.replaced & self.keys() if is_fake(self[name])}
-
-    def _is_forwarded(self, name: str) -> bool:
-        return name in self.forwarded or name in self.replaced
-
-    def _is_library_function(self, name: str) -> bool:
-        return name in self._library_names and callable(self.get(name, _BUILTINS.get(name)))
+    def _replace_if_a_function(self, name: str) -> None:
+        if callable(old := self.get(name, _BUILTINS.get(name))) and name not in self.replaced:
+            self.replaced.begin(name, old)
 
     def learners_names(self) -> list[str]:
         return list(filter(self._is_learners, self.session.names()))

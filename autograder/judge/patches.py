@@ -37,6 +37,8 @@ _RUNS_NO_LEARNER_CODE = (
     "bind",
     "adopt",
     "unbind",
+    "set_aside",
+    "put_back",
     "update",
     "changed",
     "globals",
@@ -107,7 +109,7 @@ class _Watch:
         for change in filter(self._is_patch, self._snapshot.changes()):
             if (target := f"{change.holder.label}.{change.name}") not in lent:
                 return f"patches `{target}`"
-        shared = self._shared - self._names.replaced
+        shared = self._shared - self._names.replaced.in_force()
         for name in sorted(shared & (self._names_before.keys() | self._names.keys())):
             old, new = self._names_before.get(name, ABSENT), dict.get(self._names, name, ABSENT)
             if new is not old and (name in self._imported if new is ABSENT else is_fake(new)):

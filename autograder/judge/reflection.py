@@ -1,5 +1,6 @@
 """The built-ins with which a test looks at the notebook itself, as they behave in one kernel."""
 
+import builtins
 import contextlib
 import sys
 from collections.abc import Iterator, MutableMapping
@@ -11,7 +12,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.remote import Remote, type_of
-from autograder.judge.snapshot import is_a
+from autograder.judge.snapshot import ABSENT, is_a
+from autograder.limits import LimitPassed
 from autograder.notebooks.plan import REAL_TYPE
 
 
@@ -22,9 +24,11 @@ class _Globals(MutableMapping[str, Any], dict):  # type: ignore[type-arg,misc,me
         self._names, self._kernels_own = names, kernels_own
 
     def __getitem__(self, name: str) -> Any:
-        if name in self:
+        try:
             return self._names[name] if name in self._names else self._kernels_own[name]
-        raise KeyError(name)
+        except LimitPassed:  # as in `format(**locals())`, it may have nothing to do with the test
+            self._names.session.trouble = None
+            self._names.session.refuse("every variable, and one of them is too large")
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._names[name] = value
@@ -45,6 +49,10 @@ class _Globals(MutableMapping[str, Any], dict):  # type: ignore[type-arg,misc,me
         return {name: self[name] for name in self}
 
 
+def _is_unchanging(value: object) -> bool:
+    return value is None or callable(value) or is_a(value, str | int | float)
+
+
 def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
     """The class of `__main__`, through which `mock.patch` reaches a notebook's names."""
 
@@ -54,15 +62,22 @@ def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
                 return everything[name]
             raise AttributeError(f"module '__main__' has no attribute {name!r}")
 
-        # A lost learner has failed the test already, and a patch must still be undone here.
         def __setattr__(self, name: str, value: object) -> None:
-            if names.in_test and not is_a(names.get(name), ModuleType):
-                names.replaced.add(name)
+            old = getattr(self, name, ABSENT)
+            if names.in_test and not names.replaced.is_undone_by(name, value):
+                # Either process could change other data without the other's seeing it.
+                if not all(map(_is_unchanging, (value, dict.get(names, name)))):
+                    names.session.refuse(
+                        f"a patch of `{name}` that involves more than functions and scalars"
+                    )
+                names.replaced.begin(name, old)
             with contextlib.suppress(LearnerLost):
                 names[name] = value
 
         def __delattr__(self, name: str) -> None:
-            with contextlib.suppress(LearnerLost):
+            if name in names.replaced:
+                names.replaced.undo(name)
+            else:
                 del names[name]
 
         def __dir__(self) -> list[str]:
@@ -90,11 +105,11 @@ def reflect(names: Namespace) -> None:
         scope = sys._getframe(2).f_locals
         return everything if scope is names else dict(scope)
 
+    setattr(builtins, REAL_TYPE, _real_type)  # where a class body finds it too
     names.built_ins |= {
         "get_ipython": shell.get_ipython,
         "globals": callers_globals,
         "locals": lambda: callers_locals(),
         "vars": lambda *one: vars(*one) if one else callers_locals(),
         "dir": lambda *one: dir(*one) if one else sorted(callers_locals()),
-        REAL_TYPE: _real_type,
     }

@@ -8,7 +8,6 @@ import numpy as np
 
 from autograder.judge.copies import Copies
 from autograder.judge.exchange import Exchange
-from autograder.judge.lent_patches import LentPatches
 from autograder.judge.link import LearnerLink
 from autograder.judge.references import JudgeReferences
 from autograder.judge.remote import LABELS, Remote
@@ -61,7 +60,6 @@ class Session(Exchange):
         self._labels: dict[tuple[int, str], Any] = {}
         self._twins = Twins(lambda value: comparable(encode(value, references)))
         self._own_keys = itertools.count(-1, -1)  # for what a test's function keeps
-        self.patches = LentPatches()
         self.begin_step()
 
     def begin_step(
@@ -76,6 +74,7 @@ class Session(Exchange):
         object that crosses twice arrives as one copy.
         """
         self.link.begin_step(tracks)
+        self.patches.begin_step()
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble = None
@@ -164,6 +163,12 @@ class Session(Exchange):
         self.fetched.pop(name, None)
         self.value_of("unbind", name)
 
+    def put_back(self, name: str) -> None:
+        self.fetched.pop(name, None)
+        self._twins.note_rebound(name)
+        self.copies.forget(name)
+        self.value_of("put_back", name)
+
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.copies.repeat_watched()
         for alias in self._twins.new_aliases(self.judge_names):
@@ -179,10 +184,7 @@ class Session(Exchange):
             self.refuse(f"to hand the learner's code the methods of {own.__name__}")
         self._require_alike(self._twins.have_parted(sent_afresh=given))
         self.flattened |= seen.flattened
-        patches = {
-            name: encode(one, self._references) for name, one in self.patches.in_force().items()
-        }
-        reply = self.ask("call", target._handle, trees, list(kwargs), generators, patches)
+        reply = self.ask("call", target._handle, trees, list(kwargs), generators)
         pairs = zip(given, reply.changed_arguments, strict=False)
         changes = [(one, contents) for one, contents in pairs if contents is not None]
         if changes and _overlap([one for one, _ in changes], given):

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Set
 from types import FunctionType, LazyImportType, ModuleType
 from typing import Any, NamedTuple
 
+from autograder.judge.remote import Remote
 from autograder.judge.writes import Writes
 from autograder.notebooks.plan import TEST_FILE
 
@@ -119,6 +120,8 @@ def is_a(value: object, kind: Any) -> bool:
 
 def is_fake(value: Any) -> bool:
     """None, a mock, or something that the master defined. A number called `sum` is none."""
+    if is_a(value, Remote):
+        return False
     if is_a(value, functools.partial):
         value = value.func
     if is_a(value, FunctionType):  # `functools.wraps` would disguise its module

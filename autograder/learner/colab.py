@@ -36,4 +36,5 @@ def stub_colab() -> None:
 
 def _is_inside_try(frame: FrameType) -> bool:
     handlers = dis.Bytecode(frame.f_code).exception_entries  # type: ignore[attr-defined]
-    return any(entry.start <= frame.f_lasti < entry.end for entry in handlers)
+    # `lasti` marks those that only clean up, as for `with`.
+    return any(not one.lasti and one.start <= frame.f_lasti < one.end for one in handlers)

@@ -17,6 +17,9 @@ from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, stat
 _AS_IT_IS = contextlib.nullcontext()
 
 
+_RESTORING = ("adopt", "bind", "unbind", "put_back")
+
+
 class Answerer(Protocol):
     def begin_step(self, tracks: bool) -> None: ...
 
@@ -91,7 +94,7 @@ class Conversation:
         try:
             try:
                 # A test that has run out of time must still put back the names that it replaced.
-                self._set_timer(running=request.verb not in ("adopt", "bind", "unbind"))
+                self._set_timer(running=request.verb not in _RESTORING)
                 with contextlib.redirect_stdout(self._heard) if request.is_heard else _AS_IT_IS:
                     self._answerer.answer(request, reply)
             finally:

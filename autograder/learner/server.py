@@ -52,6 +52,7 @@ class Server:
         self._fetched_together = Seen()
         self._origins, self._tracks = Origins(), False
         self._crossed: list[object] = []  # the changeable objects of this request and its reply
+        self._aside: dict[str, list[dict[str, object]]] = {}  # while a test replaces the name
         self._left_a_figure = False  # in a call since the last footprints
 
     def begin_step(self, tracks: bool) -> None:
@@ -62,7 +63,10 @@ class Server:
 
     def answer(self, request: Request, reply: Reply) -> None:
         try:
-            getattr(self, f"_{request.verb}")(reply, *request.arguments)
+            with contextlib.ExitStack() as patched:
+                for target, tree in request.patches.items():
+                    patched.enter_context(mock.patch(target, decode(tree, self._references)))
+                getattr(self, f"_{request.verb}")(reply, *request.arguments)
         except Exception as error:
             if request.verb != "run":
                 reply.value = None
@@ -149,6 +153,15 @@ class Server:
             raise NameError(f"name {name!r} is not defined")
         del self._shell.user_ns[name]
 
+    def _set_aside(self, reply: Reply, name: str) -> None:
+        scope = self._shell.user_ns
+        self._aside.setdefault(name, []).append({name: scope[name]} if name in scope else {})
+
+    def _put_back(self, reply: Reply, name: str) -> None:
+        if self._aside.get(name):  # or this process has replaced the one that set it aside
+            self._shell.user_ns.pop(name, None)
+            self._shell.user_ns.update(self._aside[name].pop())
+
     def _call(
         self,
         reply: Reply,
@@ -156,7 +169,6 @@ class Server:
         trees: list[Any],
         keywords: list[str],
         generators: list[str],
-        patches: dict[str, Any],
     ) -> None:
         """The last of `trees` are the values of `keywords`. They may refer to `generators`."""
         seen = Seen(known=map(self.conversation.generator, generators))
@@ -169,10 +181,7 @@ class Server:
         contents_before = [contents_of(one, self._references, seen) for one in given]
         held_before = holders(given)
         try:
-            with contextlib.ExitStack() as patched:
-                for target, tree in patches.items():
-                    patched.enter_context(mock.patch(target, decode(tree, self._references)))
-                box = [function(*args, **kwargs)]
+            box = [function(*args, **kwargs)]
         finally:
             self._crossed = seen.objects
             reply.changed_arguments = [

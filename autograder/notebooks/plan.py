@@ -31,7 +31,7 @@ class Test(Struct):
     changing: set[str]  # what it seems to change in place, directly or under another name
     sees_identity: bool  # it could tell one object from two equal ones
     told_apart: set[str]  # the names beside an `is not`
-    answer_used: str  # a learner's name that its statements use, if they run
+    answer_used: str  # a learner's name that it uses only if some condition holds
     may_end_in_a_display: bool  # a bare comparison or answer, after assertions
     catches_exit: bool
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read

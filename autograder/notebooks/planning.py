@@ -168,8 +168,6 @@ class _Planner:
         learner_names = self.owners.learner_names(reads)
         provided_data = reads & self.provided_data & self.owners.judge
         opening = list(itertools.takewhile(lambda s: s.is_import, visible))
-        running = union(s.reads for s in whole if not s.is_definition)
-        at_once = self.owners.with_callees(running) & self.owners.learner
         changes_shared_data = bool(changing & (learner_names | provided_data))
         self.steps[-1].test = Test(
             grade_id=cell.grade_id,
@@ -191,11 +189,21 @@ class _Planner:
             sees_identity=changes_shared_data or any(map(compares_identity, reached)),
             told_apart=union(map(told_apart, whole)),
             provided_data=provided_data,
-            answer_used=min(at_once - binds, default="") if cell.points else "",
+            answer_used=self._answer_under_a_condition(whole, binds) if cell.points else "",
             may_end_in_a_display=may_end_in_a_display(whole, self.owners.learner),
             catches_exit=any(map(catches_exit, reached)),
             guarded_names=self._guarded_names(whole, binds),
         )
+
+    def _answer_under_a_condition(self, whole: list[Statement], binds: set[str]) -> str:
+        """Empty if the test could also judge by what an earlier one took from an answer."""
+        owners = self.owners
+        guarded = union(s.reads for s in whole if isinstance(s.node, ast.If))
+        if not (answers := owners.with_callees(guarded) & owners.learner - binds):
+            return ""
+        earlier = union(list(self.test_writes.values())[:-1]) - owners.imported
+        earlier -= union(definition.binds for definition in owners.definitions(earlier))
+        return "" if earlier & read_before_bound(whole, owners.with_callees) else min(answers)
 
     def _guarded_names(self, whole: list[Statement], binds: set[str]) -> set[str]:
         claims = [claim.reads for statement in whole for claim in assertions(statement)]

@@ -60,7 +60,7 @@ class Reach:
             raise OutOfReach(f"reads `{min(history)}`, and no history of the cells is kept")
         unchecked = [s for s in (*test, *owners.definitions(reads)) if s not in self._checked]
         self._checked.update(unchecked)
-        for node in (node for statement in unchecked for node in ast.walk(statement.node)):
+        for node in (node for s in unchecked if not _only_imports(s) for node in ast.walk(s.node)):
             if _watches(node, owners.imported):
                 line = ast.unparse(node).strip().partition("\n")[0][:80]
                 raise OutOfReach(f"uses `{line}`, which cannot reach the learner's process")
@@ -72,6 +72,12 @@ class Reach:
         tallies |= self._stateful_objects & self._answer_reads
         if watched := tallies & owners.judge & own_reads:
             raise OutOfReach(f"reads `{min(watched)}`, which changes only in the learner's process")
+
+
+def _only_imports(statement: Statement) -> bool:
+    node = statement.node
+    lines = [*node.body, *node.orelse] if isinstance(node, ast.If) else [node]
+    return all(isinstance(line, ast.Import | ast.ImportFrom) for line in lines)
 
 
 def _watches(node: ast.AST, imported: Set[str]) -> bool:

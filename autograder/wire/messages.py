@@ -17,6 +17,8 @@ Verb = Literal[
     "holds",
     "holds_provided",
     "unbind",
+    "set_aside",
+    "put_back",
     "call",
     "getattr",
     "setattr",
@@ -51,6 +53,7 @@ class Request(Struct, array_like=True):
     streams: Mapping[str, State | None] = {}  # to set first, unless None, and to report after
     tracks: bool = False  # the reply should have `origins`
     is_heard: bool = False  # the reply should have `printed`
+    patches: dict[str, Any] = {}  # a tree for each of the test's that applies, by its target
 
 
 class Failure(Struct):

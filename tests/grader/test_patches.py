@@ -58,7 +58,7 @@ REFUSED = {
     HIDDEN.format("np.sign = None\nimport netrc\nf(1)"): "patches `numpy.sign`",
     HIDDEN.format("import no_means\nf(1)"): "patches `numpy.mean`",
     HIDDEN.format("builtins.abs = None"): "patches `builtins.abs`",
-    "with p('__main__.np'): f(1)": "replaces `np`",
+    "with p('__main__.np'): f(1)": "needs a patch of `np`",
     "with p.dict(sys.modules, sklearn=None): f(1)": "replaces the module `sklearn`",
     "try:\n    max = None\n    f(1)\nfinally:\n    del max": "replaces `max`",
     "globals()['np'] = Mock()\nf(1)": "replaces `np`",

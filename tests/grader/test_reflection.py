@@ -18,6 +18,7 @@ MOUNTS = "from google.colab import drive; drive.mount('/content')"
 PATCH = "from unittest.mock import patch"
 ASKS = "f: def f(): return int(input()) + int(input())"
 USES_G = "f: def g(x): return x\ndef f(x): return g(x) + 1"
+COUNTS = "f: n = 0\ndef f():\n    global n; n += 1"
 SMALLEST = "f: def f(v): return sorted(v)[0]"
 
 # name: (the master's cells, the answers that differ from its own, each test's score)
@@ -63,6 +64,15 @@ CASES = {
     "built_in_forbidden": ([SMALLEST, "? def min(*_): raise ValueError\ntry: assert f([2, 1]) == 1\nfinally: del min", "? assert f([2, 1]) == 1"], {"f": "def f(v): return min(v)"}, [0, 1]),
     "import_patched": ([PATCH, "from math import sqrt", "f: def f(x): return x**0.5", "? with patch('__main__.sqrt', side_effect=ValueError): assert f(4) == 2", "? assert f(4) == 2"], {"f": "def f(x): return sqrt(x)"}, [0, 1]),
     "import_deleted": (["from statistics import mean\nkept = mean", "f: def f(v): return sum(v) / len(v)", "? del mean\ntry: assert f([1, 3]) == 2\nfinally: mean = kept", "? assert f([1, 3]) == 2"], {"f": "def f(v): return mean(v)"}, [0, 1]),
+    "own_import_comes_back": ([PATCH, "from math import sqrt", "f: def f(v): return [sqrt(x) for x in v]", "? with patch('__main__.sqrt'): f([])", "? old = sqrt; sqrt = lambda x: 0; f([]); sqrt = old", "? old = sqrt; del sqrt; f; sqrt = old", "? assert list(f([4, 9])) == [2, 3]"], {"f": "from numpy import sqrt\ndef f(v): return sqrt(v)"}, [1, 1, 1, 1]),
+    "own_built_in_comes_back": ([PATCH, "f: def f(v): return 3", "? with patch('__main__.max'): f([])", "? assert f([[1], [3]]) == 3"], {"f": "from numpy import max\ndef f(v): return max(v)"}, [1, 1]),
+    "patches_nested": ([PATCH, USES_G, "? with patch('__main__.g', return_value=5):\n    with patch('__main__.g', return_value=7): assert f(1) == 8\n    assert f(1) == 6\nassert f(1) == 2"], {}, [1]),
+    "variable_patched": ([PATCH, COUNTS, "? with patch('__main__.n', 10): f(); assert n == 11", "? f(); assert n == 1"], {"f": "n = 0\ndef f(): pass"}, [0, 0]),
+    "print_in_a_property": ([PATCH, "f: class A:\n    x = 1\n    def __str__(s): return 'a'", "? with patch('builtins.print') as m: A().x\nm.assert_not_called()", "? with patch('builtins.print') as m: str(A())\nm.assert_not_called()"], {"f": "class A:\n    x = property(lambda s: print(1))\n    def __str__(s): print(1); return 'a'"}, [0, 0]),
+    "answer_only_in_a_message": (["f: xs = [6]", "? total = sum(xs)", "? if total != 6: raise ValueError(xs)"], {"f": "xs = [5]"}, [1, 0]),
+    "instance_named_like_a_built_in": (["f: class L: size = 0", "? list = L(); assert list.size == 0"], {"f": "class L: size = 1"}, [0]),
+    "type_in_a_class_body": (["class Box: kind = type(0.5)", F, "? assert Box.kind(f(1)) == 2"], WRONG, [0]),
+    "import_if_absent": ([F, "? import sys\nif 'wave' not in sys.modules: import wave\nassert f(1) == 2"], WRONG, [0]),
 }  # fmt: skip
 
 
@@ -83,7 +93,11 @@ def test_the_score_is_a_kernels(judge, name):
         ("assert f and 'for' not in ''.join(In)", "reads `In`"),
         ("import builtins; builtins.input = lambda: '1'; f()", "patches `builtins.input`"),
         ("try: inspect.findsource(f)\nexcept OSError: pass", "the source of the learner's code"),
-        ("import multiprocessing as m\ndef job(_): f()\nf()\nm.get_context('fork').Pool(2).map(job, [1, 2])", "a process that a test has started"),
+        (
+            "import multiprocessing as m\ndef job(_): f()\nf()\nm.get_context('fork').Pool(2).map(job, [1, 2])",
+            "a process that a test has started",
+        ),
+        ("import __main__ as m; m.f = [1]", "a patch of `f`"),
         ("class Mine(A): pass", "a subclass of one of the learner's classes"),
     ],
 )
@@ -95,6 +109,7 @@ def test_what_would_pass_every_notebook_or_none_is_refused(judge, test, reason):
 @pytest.mark.parametrize(
     ("test", "own", "doubt"),
     [
+        ("assert '{f}'.format(**locals())", "f, big = abs, np.ones(2**24 + 1)", "every variable"),
         ("k = 2; assert f(1) == k", "def f(x): return k * x", "reads the global `k`"),
         ("def g(x): return 2\nassert f(1) == 2", "def f(x): return g(x)", "reads the global `g`"),
         (
