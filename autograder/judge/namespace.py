@@ -10,6 +10,8 @@ from autograder.judge.replacements import Replacements
 from autograder.judge.session import Session
 from autograder.judge.snapshot import ABSENT, is_a, is_fake
 from autograder.notebooks.ownership import BUILTINS
+from autograder.wire.codec import other_than_data
+from autograder.wire.streams import state_of
 
 _BUILTINS = vars(builtins)
 
@@ -99,6 +101,14 @@ class Namespace(dict[str, Any]):
     def _replace_if_a_function(self, name: str) -> None:
         if callable(old := self.get(name, _BUILTINS.get(name))) and name not in self.replaced:
             self.replaced.begin(name, old)
+
+    def has_outdated(self, names: set[str]) -> bool:
+        """Whether an answer has changed one of its variables since a test set it for both."""
+        own = {name: self[name] for name in names & self.released & self.forwarded & self.keys()}
+        return not all(
+            other_than_data(value) or state_of(value) or self.session.holds(name, value)
+            for name, value in own.items()
+        )
 
     def learners_names(self) -> list[str]:
         return list(filter(self._is_learners, self.session.names()))

@@ -129,6 +129,20 @@ def test_an_answer_that_passes_only_in_one_process_goes_to_review(judge, test, o
     assert doubt in verdict.doubt
 
 
+@pytest.mark.parametrize(
+    "tests",
+    [
+        ["? log = []; f(); reset(); assert not log"],
+        ["? log = []; f()", "? reset(); assert not log"],
+    ],
+)
+def test_a_variable_that_a_test_has_set_does_not_pass_for_the_answers(judge, tests):
+    keeps = "log = []\ndef f(): log.append(1)\ndef reset(): "
+    right, wrong = judge(master_of(f"f: {keeps}log.clear()", *tests), [{}, {"f": f"{keeps}pass"}])
+    assert right[-1].passed
+    assert "the answer also holds" in wrong[-1].doubt
+
+
 def test_a_forged_type_is_never_one_that_the_master_does_not_name(judge, tmp_path):
     forged = f"""
 class FileHandler: __module__ = 'logging'
