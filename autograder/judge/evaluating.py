@@ -37,9 +37,9 @@ def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Cas
                 raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
             verdict = verdicts.finished(test, value, hidden)
             # In a notebook the test would have seen the change, and it may be looking for one.
-            if session.has_outdated_copies(test.reads | names.newly_bound) or names.has_outdated(
-                test.reads
-            ):
+            if name := names.outdated(test.reads):
+                session.refuse(f"the learner's change to `{name}` after a test had set it")
+            if session.has_outdated_copies(test.reads | names.newly_bound):
                 if needs and not needs.outdated_copies:
                     session.refuse("a later change to a value that the answer also holds")
                 verdict.needs.outdated_copies = True

@@ -48,12 +48,13 @@ def doubt_on_arguments(failure: Verdict, test: Test, names: Namespace, script: S
 
 def doubt_on_globals(test: Test, names: Namespace, mentioned: set[str]) -> str:
     """In a notebook, a test's `y = ...` also replaces the `y` that an answer reads by mistake."""
-    suspects = names.bound_by_tests & names.keys() & mentioned
-    if not suspects:
-        return ""
-    session = names.session
+    suspects, session = names.bound_by_tests & names.keys() & mentioned, names.session
     session.begin_step()
     with contextlib.suppress(Unsupported, LearnerLost, LimitPassed):
+        if name := names.outdated(test.reads):
+            return f"the learner changed `{name}` after a test had set it"
+        if not suspects:
+            return ""
         reached = session.ask("reached", *test.learner_names).value
         for name in sorted(suspects & reached.keys() if type(reached) is dict else ()):
             # Compared here, since the test's value may be a secret.

@@ -10,24 +10,31 @@ from autograder.judge.replacements import Replacements
 from autograder.judge.session import Session
 from autograder.judge.snapshot import ABSENT, is_a, is_fake
 from autograder.notebooks.ownership import BUILTINS
+from autograder.notebooks.plan import Plan
 from autograder.wire.codec import other_than_data
 from autograder.wire.streams import state_of
 
 _BUILTINS = vars(builtins)
 
 
+def _is_plain(value: object) -> bool:
+    """A generator is shared in its own way."""
+    return not (other_than_data(value) or state_of(value))
+
+
 class Namespace(dict[str, Any]):
     session: Session
 
-    def __init__(self, forwarded: set[str], imported: set[str]) -> None:
+    def __init__(self, plan: Plan) -> None:
         super().__init__(__name__="__main__", __builtins__=builtins)
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
-        self.forwarded = forwarded
+        self.forwarded, self._state = plan.forwarded, plan.state
         self.replaced = Replacements(self)
-        self._imported, self._library_names = imported, imported | BUILTINS
+        self._imported, self._library_names = plan.imported, plan.imported | BUILTINS
         self.built_ins: dict[str, Any] = {}  # that take the place of Python's
         self.in_test = False
+        self._sent: set[str] = set()  # bound last by a test, for both processes
         self.newly_bound: set[str] = set()
         self.bound_by_tests: set[str] = set()  # last, and without the learner's being told
 
@@ -62,16 +69,22 @@ class Namespace(dict[str, Any]):
         return True
 
     def __setitem__(self, name: str, value: Any) -> None:
+        self._sent.discard(name)
+        if self.in_test and self.replaced.is_undone_by(name, value):
+            self.replaced.undo(name)
+        else:
+            self.assign(name, value)
+
+    def assign(self, name: str, value: Any) -> None:
         self.newly_bound.add(name)
         if not self.in_test:
             self.replaced.forget({name})
-        elif self.replaced.is_undone_by(name, value):
-            self.replaced.undo(name)
-            return
         if self.in_test and name in self._library_names and callable(value) and is_fake(value):
             self._replace_if_a_function(name)
         is_patch = name in self.replaced
-        restores = name in self.released and (is_patch or isinstance(value, Remote))
+        if resets := self.in_test and name in self._state and _is_plain(value):
+            self.released = self.released | {name}  # a bookmark holds the old set
+        restores = name in self.released and (resets or is_patch or isinstance(value, Remote))
         if restores:
             self.pop(name, None)
         else:
@@ -79,6 +92,7 @@ class Namespace(dict[str, Any]):
         reaches_learner = (is_patch or name in self.forwarded) and not is_a(value, ModuleType)
         if self.in_test and (restores or reaches_learner):
             self.session.bind(name, value)
+            self._sent.add(name)
         elif self.in_test:
             self.bound_by_tests.add(name)
         else:
@@ -102,12 +116,12 @@ class Namespace(dict[str, Any]):
         if callable(old := self.get(name, _BUILTINS.get(name))) and name not in self.replaced:
             self.replaced.begin(name, old)
 
-    def has_outdated(self, names: set[str]) -> bool:
-        """Whether an answer has changed one of its variables since a test set it for both."""
-        own = {name: self[name] for name in names & self.released & self.forwarded & self.keys()}
-        return not all(
-            other_than_data(value) or state_of(value) or self.session.holds(name, value)
-            for name, value in own.items()
+    def outdated(self, names: set[str]) -> str:
+        """One of these that the learner's code has changed since a test bound it, if any."""
+        sent = sorted(names & self._sent & self.keys())
+        plain = (name for name in sent if _is_plain(self[name]))
+        return next(
+            (name for name in plain if not self.session.holds_its_equal(name, self[name])), ""
         )
 
     def learners_names(self) -> list[str]:

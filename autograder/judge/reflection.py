@@ -63,16 +63,15 @@ def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
             raise AttributeError(f"module '__main__' has no attribute {name!r}")
 
         def __setattr__(self, name: str, value: object) -> None:
-            old = getattr(self, name, ABSENT)
-            if names.in_test and not names.replaced.is_undone_by(name, value):
-                # Either process could change other data without the other's seeing it.
-                if not all(map(_is_unchanging, (value, dict.get(names, name)))):
-                    names.session.refuse(
-                        f"a patch of `{name}` that involves more than functions and scalars"
-                    )
-                names.replaced.begin(name, old)
-            with contextlib.suppress(LearnerLost):
+            if not names.in_test or names.replaced.is_undone_by(name, value):
                 names[name] = value
+                return
+            # Either process could change other data without the other's seeing it.
+            if not all(map(_is_unchanging, (value, dict.get(names, name)))):
+                names.session.refuse(f"a patch of `{name}` with more than functions and scalars")
+            names.replaced.begin(name, getattr(self, name, ABSENT))
+            with contextlib.suppress(LearnerLost):
+                names.assign(name, value)
 
         def __delattr__(self, name: str) -> None:
             if name in names.replaced:

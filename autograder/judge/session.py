@@ -1,5 +1,6 @@
 """Lets a test use the learner's names as if they were local."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Set
 from typing import Any
@@ -74,7 +75,6 @@ class Session(Exchange):
         object that crosses twice arrives as one copy.
         """
         self.link.begin_step(tracks)
-        self.patches.begin_step()
         self.fetched.clear()
         self._fetched_together: Seen | None = None  # so that two names can be one object
         self.trouble = None
@@ -148,6 +148,14 @@ class Session(Exchange):
 
     def holds(self, name: str, value: object) -> bool:
         return self.value_of("holds", name, fingerprint_of(value, self._references)) is True
+
+    def holds_its_equal(self, name: str, value: object) -> bool:
+        """Also if a set in it has its members in another order. For the end of a step."""
+        if self.holds(name, value):
+            return True
+        with contextlib.suppress(NameError, ValueError, TypeError):  # arrays have no plain `==`
+            return (self.value_of("fetch", name, True) == value) is True
+        return False
 
     def holds_provided(self, name: str, value: object) -> bool:
         wanted = fingerprint_of(value, self._references, seen := Seen(lends=True))

@@ -14,6 +14,7 @@ from autograder.judge.candidate import Candidate
 from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.exchange import Unsupported
 from autograder.judge.figures import share_figure_commands
+from autograder.judge.lent_patches import in_both_processes
 from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.lookalikes import doubt_on_arguments, doubt_on_globals
 from autograder.judge.namespace import Namespace
@@ -54,7 +55,7 @@ class Sitting:
         self.changed_variables = False  # by the last test, of those that the learner also has
         self._case = case
         self._quiet = quiet
-        self._names = Namespace(case.plan.forwarded, case.plan.imported)
+        self._names = Namespace(case.plan)
         self._starts: dict[int, dict[str, int | State]] = {}  # by entry, for `drawing_alike`
         self._last_draws: object = None  # of its last cell, as `drawing_alike` reports them
         self._drawn_early: set[str] = set()
@@ -142,7 +143,7 @@ class Sitting:
         self._names.hand_over(step.released, step.claimed)
         if cell and step.provided:
             before = self.streams.states()
-            with cell.running(self.streams):
+            with cell.running(self.streams), in_both_processes():
                 with drawing_alike(self._starts.get(index, {}), self.streams.generators) as draws:
                     evaluate(step.provided, self._names)
                 if draws and not self.candidate.exhausted():

@@ -18,7 +18,7 @@ class Variables:
     def __init__(self, references: References) -> None:
         self._references = references
         self._seen: dict[str, Seen] = {}
-        self._given: dict[str, tuple[object, bytes]] = {}  # with the judge's fingerprint of it
+        self._given: dict[str, tuple[object, bytes]] = {}  # with its fingerprint
         self._updated: set[str] = set()  # since the last cell
 
     def note_fetched(self, name: str, seen: Seen) -> None:

@@ -118,13 +118,14 @@ class Server:
 
     def _bind(self, reply: Reply, name: str, tree: Any, in_place: bool) -> None:
         # An equal value is left alone, since other names may refer to it.
-        self._adopt(reply, name, wanted := fingerprint(tree))
+        self._adopt(reply, name, fingerprint(tree))
         if not reply.value:
             value = decode(tree, self._references, seen := Seen())
             if in_place and type(old := self._shell.user_ns.get(name)) is type(value):
                 value = overwritten(old, value, seen)
             self._shell.user_ns[name], reply.value = value, True
-            self._variables.note_given(name, seen, value, wanted)
+            # Not the tree's, since a set may have been rebuilt in another order.
+            self._variables.note_given(name, seen, value, fingerprint_of(value, self._references))
 
     def _adopt(self, reply: Reply, name: str, wanted: bytes) -> None:
         scope, seen = self._shell.user_ns, Seen(lends=True)

@@ -62,6 +62,7 @@ class Step(Struct):
 class Plan(Struct):
     steps: list[Step]
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
+    state: set[str]  # those of them that they also change, which a test may reset and then read
     imported: set[str]
     attributes: set[str]  # that its tests and provided cells spell out
     fixed_texts: set[str]

@@ -13,6 +13,7 @@ from autograder.notebooks.names import (
     assertions,
     catches_exit,
     changed_under_any_name,
+    changed_when_called,
     compares_identity,
     imported_modules,
     may_end_in_a_display,
@@ -60,6 +61,7 @@ class _Planner:
         self.used: dict[int, set[str]] = {}  # by the judge's part of a cell, as it runs
         self.test_reads: dict[int, set[str]] = {}
         self.forwarded: set[str] = set()
+        self.state: set[str] = set()
         self.trusted_nodes: list[ast.stmt] = []
         self.public_nodes: list[ast.stmt] = []
 
@@ -100,6 +102,8 @@ class _Planner:
             else:
                 self.reach.note_answer(statement)
                 self.forwarded |= statement.reads_later
+                if statement.is_definition:
+                    self.state |= changed_when_called(statement) - self.owners.imported
                 self._give_learner(statement)
 
     def _add_provided(self, whole: list[Statement], editable: bool) -> None:
@@ -162,7 +166,7 @@ class _Planner:
         )
         # As in a notebook, a final semicolon silences the last value.
         valued = not cell.source.rstrip().endswith(";")
-        self.steps[-1].claimed = binds - self.owners.learner
+        self.steps[-1].claimed = binds - self.owners.learner - self.state
         reached = whole + self.owners.definitions(reads)
         changing = changed_under_any_name(reached) - self.owners.imported
         learner_names = self.owners.learner_names(reads)
@@ -177,7 +181,7 @@ class _Planner:
             whole=compiled(whole, valued) if hidden else None,
             hidden_tail=compiled(hidden, valued) if hidden and is_tail else None,
             reads=reads,
-            learner_names=learner_names,
+            learner_names=learner_names | (reads & self.state - provided_data),
             opening_imports=_imports(opening),
             later_imports=_imports(visible[len(opening) :]),
             visible_names=union(s.binds for s in visible if not s.is_import),
@@ -266,6 +270,7 @@ class _Planner:
         return Plan(
             steps=self.steps,
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
+            state=self.state,
             imported=self.owners.imported,
             attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
             fixed_texts=_texts(nodes),

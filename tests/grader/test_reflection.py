@@ -19,6 +19,9 @@ PATCH = "from unittest.mock import patch"
 ASKS = "f: def f(): return int(input()) + int(input())"
 USES_G = "f: def g(x): return x\ndef f(x): return g(x) + 1"
 COUNTS = "f: n = 0\ndef f():\n    global n; n += 1"
+G = "g: def g(): return k"
+LOGS = "log = []\ndef f(): log.append(1)\ndef reset(): "
+FEEDS = "? builtins.input = fake; assert {}() == 4; builtins.input = real"
 SMALLEST = "f: def f(v): return sorted(v)[0]"
 
 # name: (the master's cells, the answers that differ from its own, each test's score)
@@ -73,6 +76,14 @@ CASES = {
     "instance_named_like_a_built_in": (["f: class L: size = 0", "? list = L(); assert list.size == 0"], {"f": "class L: size = 1"}, [0]),
     "type_in_a_class_body": (["class Box: kind = type(0.5)", F, "? assert Box.kind(f(1)) == 2"], WRONG, [0]),
     "import_if_absent": ([F, "? import sys\nif 'wave' not in sys.modules: import wave\nassert f(1) == 2"], WRONG, [0]),
+    "counter_reset": ([COUNTS, "? n = 5; f(); assert n == 6", "? n = 0; f(); assert n < 2"], {"f": "n = 0\ndef f():\n    global n; n += 2"}, [0, 0]),
+    "given_counter_reset": (["n = 0", "f: def f():\n    global n; n += 1", "? n = 0; f(); assert n < 2", "? before = n; f(); assert n == before + 1; n = 0"], {"f": "def f():\n    global n; n += 2"}, [0, 0]),
+    "log_reset": ([f"f: {LOGS}log.clear()", "? log = []; f(); assert log == [1]", "? reset(); assert not log"], {"f": f"{LOGS}pass"}, [1, 0]),
+    "input_left_patched_by_a_failure": (["import builtins\nreal = input\ndef fake(): return '2'", ASKS, FEEDS.format("f"), "g: def g(): return 2 * int(input())", FEEDS.format("g")], {"f": "def f(): return 0"}, [0, 1]),
+    "print_patched_for_both": (["import builtins, functools, io\nbuiltins.print = functools.partial(print, flush=True)", "f: def f(): return 'a'", "? assert f() == 'a'"], {"f": "def f(): print('a', end='', file=(s := io.StringIO())); return s.getvalue()"}, [1]),
+    "counter_reset_in_a_function": ([COUNTS, "? def run():\n    global n\n    n = 0; n += 1; f()\n    return [n for n in [n]]\nassert run() == run() == [2]"], {"f": "n = 0\ndef f():\n    global n; n += 2"}, [0]),
+    "counter_patched_to_its_value": ([PATCH, "n = 0", "f: def f():\n    global n; n += 1", "? with patch('__main__.n', 0): f(); assert n < 2"], {"f": "def f():\n    global n; n += 2"}, [0]),
+    "set_given_by_the_test": (["f: w = set()\ndef f(x): return x in w", "? w = {0, 1} | {i * 1024 for i in range(40)}; w.discard(0); assert all(map(f, w))"], {}, [1]),
 }  # fmt: skip
 
 
@@ -129,18 +140,14 @@ def test_an_answer_that_passes_only_in_one_process_goes_to_review(judge, test, o
     assert doubt in verdict.doubt
 
 
-@pytest.mark.parametrize(
-    "tests",
-    [
-        ["? log = []; f(); reset(); assert not log"],
-        ["? log = []; f()", "? reset(); assert not log"],
-    ],
-)
-def test_a_variable_that_a_test_has_set_does_not_pass_for_the_answers(judge, tests):
-    keeps = "log = []\ndef f(): log.append(1)\ndef reset(): "
-    right, wrong = judge(master_of(f"f: {keeps}log.clear()", *tests), [{}, {"f": f"{keeps}pass"}])
-    assert right[-1].passed
-    assert "the answer also holds" in wrong[-1].doubt
+def test_a_variable_that_a_test_has_set_and_the_learner_changes_goes_to_review(judge):
+    master = master_of(
+        "f: k = 2\ndef f(x): return k * x", "? k = 3; assert f(1) == 3 == k", G, "? assert g() == k"
+    )
+    bumps = "k = 2\ndef f(x):\n    global k; k += 1; return 3"
+    bumped, rebound = judge(master, [{"f": bumps}, {"g": "k = 5\ndef g(): return k"}])
+    assert "change to `k`" in bumped[0].doubt
+    assert rebound[0].passed and "changed `k`" in rebound[1].doubt
 
 
 def test_a_forged_type_is_never_one_that_the_master_does_not_name(judge, tmp_path):
