@@ -19,6 +19,7 @@ _MANY_MESSAGES = 1_000  # so that crossing, and not the answer, may have taken t
 
 def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Case) -> Verdict:
     needs, session = None if case.needs is None else case.needs[test.grade_id], names.session
+    names.state = test.state
     session.begin_step(test, needs.attributes if needs else None, test.sees_identity)
     try:
         with (
@@ -37,9 +38,8 @@ def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Cas
                 raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
             verdict = verdicts.finished(test, value, hidden)
             # In a notebook the test would have seen the change, and it may be looking for one.
-            if name := names.outdated(test.reads):
-                session.refuse(f"the learner's change to `{name}` after a test had set it")
-            if session.has_outdated_copies(test.reads | names.newly_bound):
+            held = test.reads | names.newly_bound
+            if session.has_outdated_copies(held) or names.outdated(test.reads):
                 if needs and not needs.outdated_copies:
                     session.refuse("a later change to a value that the answer also holds")
                 verdict.needs.outdated_copies = True

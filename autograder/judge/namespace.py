@@ -29,7 +29,8 @@ class Namespace(dict[str, Any]):
         super().__init__(__name__="__main__", __builtins__=builtins)
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
-        self.forwarded, self._state = plan.forwarded, plan.state
+        self.forwarded = plan.forwarded
+        self.state: set[str] = set()  # that of the test which is running
         self.replaced = Replacements(self)
         self._imported, self._library_names = plan.imported, plan.imported | BUILTINS
         self.built_ins: dict[str, Any] = {}  # that take the place of Python's
@@ -82,7 +83,7 @@ class Namespace(dict[str, Any]):
         if self.in_test and name in self._library_names and callable(value) and is_fake(value):
             self._replace_if_a_function(name)
         is_patch = name in self.replaced
-        if resets := self.in_test and name in self._state and _is_plain(value):
+        if resets := self.in_test and name in self.state and _is_plain(value):
             self.released = self.released | {name}  # a bookmark holds the old set
         restores = name in self.released and (resets or is_patch or isinstance(value, Remote))
         if restores:
@@ -117,8 +118,8 @@ class Namespace(dict[str, Any]):
             self.replaced.begin(name, old)
 
     def outdated(self, names: set[str]) -> str:
-        """One of these that the learner's code has changed since a test bound it, if any."""
-        sent = sorted(names & self._sent & self.keys())
+        """Any of the learner's own variables that they have changed since a test bound it."""
+        sent = sorted(names & self._sent & self.released & self.keys())
         plain = (name for name in sent if _is_plain(self[name]))
         return next(
             (name for name in plain if not self.session.holds_its_equal(name, self[name])), ""

@@ -3,13 +3,15 @@
 import ast
 import copy
 import marshal
+from collections.abc import Set
 
 from autograder.notebooks.names import Statement, rebound_when_called
 from autograder.notebooks.plan import REAL_TYPE, TEST_FILE, Code
 
 
-def compiled(found: list[Statement], valued: bool) -> Code:
-    nodes = [_for_the_judge(statement) for statement in found]
+def compiled(found: list[Statement], valued: bool, shared: Set[str]) -> Code:
+    """A function's assignment to one of the `shared` globals must reach the learner too."""
+    nodes = [_for_the_judge(statement, shared) for statement in found]
     value = None
     if valued and nodes and isinstance(last := nodes[-1], ast.Expr):
         nodes.pop()
@@ -18,19 +20,20 @@ def compiled(found: list[Statement], valued: bool) -> Code:
     return Code(marshal.dumps(body), value)
 
 
-def _for_the_judge(statement: Statement) -> ast.stmt:
+def _for_the_judge(statement: Statement, shared: Set[str]) -> ast.stmt:
     node = statement.node
     if "type" in statement.reads:
         node = _TypeWrapper().visit(copy.deepcopy(node))
-    if rebound_when_called(statement):
-        node = _GlobalWrapper().visit(copy.deepcopy(node))
+    if rebound_when_called(statement) & shared:
+        node = _GlobalWrapper(shared).visit(copy.deepcopy(node))
     return node if node is statement.node else ast.fix_missing_locations(node)
 
 
 class _GlobalWrapper(ast.NodeTransformer):
     """Python assigns to a function's `global` without telling the dictionary of names."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: Set[str]) -> None:
+        self._shared = shared
         self._declared: set[str] = set()
 
     def visit_FunctionDef(self, node: ast.stmt) -> ast.AST:
@@ -42,7 +45,7 @@ class _GlobalWrapper(ast.NodeTransformer):
     visit_ClassDef = visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_Global(self, node: ast.Global) -> ast.Global:
-        self._declared.update(node.names)
+        self._declared.update(self._shared & set(node.names))
         return node
 
     def visit_Name(self, node: ast.Name) -> ast.expr:

@@ -26,6 +26,7 @@ class Test(Struct):
     later_imports: str
     visible_names: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
+    state: set[str]  # globals that the answers above it change, which it may reset and then read
     provided_data: set[str]  # that it reads
     guarded_names: set[str]  # provided data that it checks without using the learner's names
     changing: set[str]  # what it seems to change in place, directly or under another name
@@ -62,7 +63,6 @@ class Step(Struct):
 class Plan(Struct):
     steps: list[Step]
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
-    state: set[str]  # those of them that they also change, which a test may reset and then read
     imported: set[str]
     attributes: set[str]  # that its tests and provided cells spell out
     fixed_texts: set[str]

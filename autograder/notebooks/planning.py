@@ -177,9 +177,9 @@ class _Planner:
             grade_id=cell.grade_id,
             points=cell.points,
             visible_source=cell.released,
-            visible=compiled(visible, valued and not hidden),
-            whole=compiled(whole, valued) if hidden else None,
-            hidden_tail=compiled(hidden, valued) if hidden and is_tail else None,
+            visible=compiled(visible, valued and not hidden, self.forwarded),
+            whole=compiled(whole, valued, self.forwarded) if hidden else None,
+            hidden_tail=compiled(hidden, valued, self.forwarded) if hidden and is_tail else None,
             reads=reads,
             learner_names=learner_names | (reads & self.state - provided_data),
             opening_imports=_imports(opening),
@@ -192,6 +192,7 @@ class _Planner:
             changing=changing,
             sees_identity=changes_shared_data or any(map(compares_identity, reached)),
             told_apart=union(map(told_apart, whole)),
+            state=set(self.state),
             provided_data=provided_data,
             answer_used=self._answer_under_a_condition(whole, binds) if cell.points else "",
             may_end_in_a_display=may_end_in_a_display(whole, self.owners.learner),
@@ -253,7 +254,7 @@ class _Planner:
             else:
                 own = [s for s in own if s.is_import and (s.binds & needed or not s.binds)]
             if own:
-                step.provided = compiled(own, valued=False)
+                step.provided = compiled(own, valued=False, shared=self.state)
                 data = union(s.binds for s in own if not s.is_import and not s.is_definition)
                 step.made = data - step.released
                 step.shared = step.made & read_by_tests
@@ -270,7 +271,6 @@ class _Planner:
         return Plan(
             steps=self.steps,
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
-            state=self.state,
             imported=self.owners.imported,
             attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
             fixed_texts=_texts(nodes),

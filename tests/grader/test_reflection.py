@@ -84,6 +84,9 @@ CASES = {
     "counter_reset_in_a_function": ([COUNTS, "? def run():\n    global n\n    n = 0; n += 1; f()\n    return [n for n in [n]]\nassert run() == run() == [2]"], {"f": "n = 0\ndef f():\n    global n; n += 2"}, [0]),
     "counter_patched_to_its_value": ([PATCH, "n = 0", "f: def f():\n    global n; n += 1", "? with patch('__main__.n', 0): f(); assert n < 2"], {"f": "def f():\n    global n; n += 2"}, [0]),
     "set_given_by_the_test": (["f: w = set()\ndef f(x): return x in w", "? w = {0, 1} | {i * 1024 for i in range(40)}; w.discard(0); assert all(map(f, w))"], {}, [1]),
+    "name_that_a_later_answer_changes": ([F, "? v = [f(1)]«assert v == [2]»", "v = [2]", "g: def g(): v.append(1)"], WRONG, [0]),
+    "given_function_with_its_own_count": (["calls = 0\ndef new():\n    global calls; calls += 1; return calls", "f: new(); a = new()", "? assert a and new()", "g: b = new()", "? assert b != a"], {}, [1, 1]),
+    "variable_that_the_reference_shuffles": (["f: deck = []\ndef f(): random.shuffle(deck); return deck[0]", "? deck = list(range(52)); assert f() in deck"], {}, [1]),
 }  # fmt: skip
 
 
@@ -146,7 +149,7 @@ def test_a_variable_that_a_test_has_set_and_the_learner_changes_goes_to_review(j
     )
     bumps = "k = 2\ndef f(x):\n    global k; k += 1; return 3"
     bumped, rebound = judge(master, [{"f": bumps}, {"g": "k = 5\ndef g(): return k"}])
-    assert "change to `k`" in bumped[0].doubt
+    assert "the answer also holds" in bumped[0].doubt
     assert rebound[0].passed and "changed `k`" in rebound[1].doubt
 
 
