@@ -122,7 +122,7 @@ class Candidate:
             except LearnerLost:
                 self._history.remove(action)
                 break
-            except Exception, Unsupported, LimitPassed:
+            except _MISHAPS:
                 continue
         streams.generators, streams.agreed = shared, {}
         # A test's changes are repeated from the judge's own objects.

@@ -136,9 +136,7 @@ class Session(Exchange):
         return self._bind(name, value, lambda tree: self.ask("adopt", name, fingerprint(tree)))
 
     def _bind(self, name: str, value: object, send: Callable[[Any], Reply]) -> bool:
-        self.fetched.pop(name, None)
-        self._twins.note_rebound(name)
-        self.copies.forget(name)
+        self._note_rebound(name)
         reply = send(encode(value, self._references, seen := Seen(lends=True)))
         is_bound = self._value(reply) is True
         if is_bound and not self._streams.share(name, value):
@@ -172,10 +170,13 @@ class Session(Exchange):
         self.value_of("unbind", name)
 
     def put_back(self, name: str) -> None:
+        self._note_rebound(name)
+        self.value_of("put_back", name)
+
+    def _note_rebound(self, name: str) -> None:
         self.fetched.pop(name, None)
         self._twins.note_rebound(name)
         self.copies.forget(name)
-        self.value_of("put_back", name)
 
     def call(self, target: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.copies.repeat_watched()
