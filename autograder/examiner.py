@@ -76,7 +76,11 @@ class Examiner:
             ruling = self.ruling(notebook.name, future)
             _require_full_marks(notebook, ruling)
             _require_use_of_answers(notebook, self.plans[notebook.name], ruling)
-            proof[notebook.name] = {name: v.needs for name, v in ruling.verdicts.items()}
+            needs = proof[notebook.name] = {name: v.needs for name, v in ruling.verdicts.items()}
+            # The class will be tested on its own copies of these, as the reference was not.
+            if any(one.changed_variables for one in needs.values()):
+                again = self._submit(executor, notebook.name, reference_script(notebook), {}, needs)
+                _require_full_marks(notebook, self.ruling(notebook.name, again))
         return proof
 
     def choose(self, files: dict[str, bytes], troubles: list[str]) -> Choice:

@@ -16,8 +16,9 @@ from autograder.judge.session import Session
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.wire.codec import other_than_data
-from autograder.wire.messages import Reply, Verb
+from autograder.wire.messages import Reply
 from autograder.wire.streams import state_of
+from autograder.wire.verbs import Verb
 
 _MISHAPS = (Exception, Unsupported, LearnerLost, LimitPassed)
 

@@ -12,6 +12,7 @@ _DATA_SUBCLASS = re.compile(
     r"|OrderedDict|namedtuple|NamedTuple|IntEnum|StrEnum|ndarray|DataFrame|Series)\b",
     re.MULTILINE,
 )
+_NUMBERED_OUTPUT = re.compile(r"\bOut\[\d|\b_\d+\b")
 
 
 def add_doubts(
@@ -20,20 +21,26 @@ def add_doubts(
     if verdict.passed or verdict.doubt:
         return
     entries, discarded = case.script.entries, case.script.discarded_names
-    subclasses = set(_DATA_SUBCLASS.findall(case.script.own_code))
+    own_code = case.script.own_code
+    subclasses = set(_DATA_SUBCLASS.findall(own_code))
     # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
     stops = [
         run
         for index, run in runs.items()
         if run.error and loosely_bound(entries[index].source) & test.learner_names
     ]
+    errors = {verdict.error, *(run.error for run in stops)}
     if test.editable_cells & case.script.edited:
         verdict.doubt = "the learner changed an unlocked cell whose values the test uses"
     elif cell_doubt and (verdict.unanswered or any(run.is_denied for run in stops)):
         verdict.doubt = cell_doubt
-    elif (discarded and "NameError" in {verdict.error, *(run.error for run in stops)}) or (
+    elif (discarded and "NameError" in errors) or (
         verdict.unanswered and discarded & test.learner_names
     ):
         verdict.doubt = "the learner added code to a locked cell, which was not run"
     elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
         verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
+    elif errors & {"NameError", "KeyError"} and _NUMBERED_OUTPUT.search(own_code):
+        verdict.doubt = "the learner takes a cell's output by its number, and no history is kept"
+    elif "set_printoptions" in own_code and test.reads & {"str", "repr"}:
+        verdict.doubt = "the learner set NumPy's print options, which the test's own text lacks"

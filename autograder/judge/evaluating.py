@@ -12,6 +12,7 @@ from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
 from autograder.judge.results import Case, Verdict
 from autograder.limits import LimitPassed, Limits
+from autograder.notebooks.names import union
 from autograder.notebooks.plan import Code, Test
 
 _MANY_MESSAGES = 1_000  # so that crossing, and not the answer, may have taken the time
@@ -19,7 +20,9 @@ _MANY_MESSAGES = 1_000  # so that crossing, and not the answer, may have taken t
 
 def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Case) -> Verdict:
     needs, session = None if case.needs is None else case.needs[test.grade_id], names.session
-    names.state = test.state
+    # The reference's run shows what its text does not, as with `shuffle(deck)`.
+    seen_to_change = union(one.changed_variables for one in (case.needs or {}).values())
+    names.state = test.state | (seen_to_change & names.released)
     session.begin_step(test, needs.attributes if needs else None, test.sees_identity)
     try:
         with (
@@ -38,11 +41,11 @@ def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Cas
                 raise AssertionError(f"It wrote to standard error: {complaints.getvalue()}")
             verdict = verdicts.finished(test, value, hidden)
             # In a notebook the test would have seen the change, and it may be looking for one.
-            held = test.reads | names.newly_bound
-            if session.has_outdated_copies(held) or names.outdated(test.reads):
-                if needs and not needs.outdated_copies:
-                    session.refuse("a later change to a value that the answer also holds")
-                verdict.needs.outdated_copies = True
+            outdated = session.has_outdated_copies(test.reads | names.newly_bound)
+            changed = names.outdated(test.reads)
+            if needs and (changed or (outdated and not needs.outdated_copies)):
+                session.refuse("a later change to a value that the answer also holds")
+            verdict.needs.outdated_copies, verdict.needs.changed_variables = outdated, changed
     except BaseException as error:
         cause = session.trouble or error
         verdict = verdicts.failed(test, cause, case.plan, hidden)

@@ -11,11 +11,8 @@ from autograder.judge.link import LearnerLink, LearnerLost
 from autograder.judge.streams import SharedStreams
 from autograder.limits import LimitPassed
 from autograder.wire.codec import References, Seen, decode, encode
-from autograder.wire.messages import Reply, Verb
-
-_RUN_AN_ANSWER = ("call", "getattr", "setattr", "describe")
-_CAN_SEED = ("run", "call", "resume")
-_NEED_THE_STREAMS = (*_CAN_SEED, "report", "footprints")
+from autograder.wire.messages import Reply
+from autograder.wire.verbs import MAY_SEED, NEED_THE_STREAMS, USE_AN_ANSWER, Verb
 
 
 class Unsupported(BaseException):
@@ -57,14 +54,14 @@ class Exchange(abc.ABC):
     def _exchange(self, verb: Verb, *arguments: Any) -> Reply:
         """The judge catches up with a cell by "report", once it has run its own part of it."""
         streams = self._streams
-        is_shared = bool(streams.generators) and verb in _NEED_THE_STREAMS
+        is_shared = bool(streams.generators) and verb in NEED_THE_STREAMS
         offer = None
         if is_shared:
             offer = dict.fromkeys(streams.generators) if verb == "report" else streams.offer()
-        lent = self.patches.in_force() if verb in _RUN_AN_ANSWER else {}
+        lent = self.patches.in_force() if verb in USE_AN_ANSWER else {}
         patches = {target: encode(patch, self._references) for target, patch in lent.items()}
         reply = self.link.ask(verb, *arguments, streams=offer, patches=patches)
-        if reply.seeds and verb in _CAN_SEED:
+        if reply.seeds and verb in MAY_SEED:
             streams.note_seeds(reply)
         if is_shared and verb != "run":
             streams.catch_up(reply)

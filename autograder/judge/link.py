@@ -15,7 +15,8 @@ from autograder.limits import LimitPassed, Limits
 from autograder.sandbox.scratch import has_more_entries, make_scratch, remove_tree
 from autograder.sandbox.spawning import LEARNER, spawn
 from autograder.wire.channel import WATCH_SECONDS, Unsent
-from autograder.wire.messages import Briefing, Reply, Request, State, Verb
+from autograder.wire.messages import Briefing, Reply, Request, State
+from autograder.wire.verbs import Verb
 
 # The process stops itself at the limit, unless it is stuck in compiled code or has caught that.
 _GRACE_SECONDS = 1.0

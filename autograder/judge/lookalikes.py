@@ -51,8 +51,8 @@ def doubt_on_globals(test: Test, names: Namespace, mentioned: set[str]) -> str:
     suspects, session = names.bound_by_tests & names.keys() & mentioned, names.session
     session.begin_step()
     with contextlib.suppress(Unsupported, LearnerLost, LimitPassed):
-        if name := names.outdated(test.reads):
-            return f"the learner changed `{name}` after a test had set it"
+        if outdated := names.outdated(test.reads):
+            return f"the learner changed `{min(outdated)}` after a test had set it"
         if not suspects:
             return ""
         reached = session.ask("reached", *test.learner_names).value

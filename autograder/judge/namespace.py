@@ -30,7 +30,7 @@ class Namespace(dict[str, Any]):
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
         self.forwarded = plan.forwarded
-        self.state: set[str] = set()  # that of the test which is running
+        self.state: set[str] = set()  # variables that this test may reset, and answers then change
         self.replaced = Replacements(self)
         self._imported, self._library_names = plan.imported, plan.imported | BUILTINS
         self.built_ins: dict[str, Any] = {}  # that take the place of Python's
@@ -71,33 +71,36 @@ class Namespace(dict[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._sent.discard(name)
-        if self.in_test and self.replaced.is_undone_by(name, value):
-            self.replaced.undo(name)
-        else:
-            self.assign(name, value)
-
-    def assign(self, name: str, value: Any) -> None:
-        self.newly_bound.add(name)
         if not self.in_test:
             self.replaced.forget({name})
-        if self.in_test and name in self._library_names and callable(value) and is_fake(value):
-            self._replace_if_a_function(name)
-        is_patch = name in self.replaced
-        if resets := self.in_test and name in self.state and _is_plain(value):
-            self.released = self.released | {name}  # a bookmark holds the old set
-        restores = name in self.released and (resets or is_patch or isinstance(value, Remote))
-        if restores:
-            self.pop(name, None)
-        else:
+            self.bound_by_tests.discard(name)
             super().__setitem__(name, value)
-        reaches_learner = (is_patch or name in self.forwarded) and not is_a(value, ModuleType)
-        if self.in_test and (restores or reaches_learner):
+        elif self.replaced.is_undone_by(name, value):
+            self.replaced.undo(name)
+        else:
+            self.assign_for_a_test(name, value)
+
+    def assign_for_a_test(self, name: str, value: Any) -> None:
+        """The value goes to the learner's process, to the judge, or to both."""
+        self.newly_bound.add(name)
+        if name in self._library_names and callable(value) and is_fake(value):
+            self._replace_if_a_function(name)
+        if name in self.state and _is_plain(value):
+            self.released = self.released | {name}  # a bookmark holds the old set
+            self._give_learner_alone(name, value)
+        elif name in self.released and (name in self.replaced or isinstance(value, Remote)):
+            self._give_learner_alone(name, value)
+        elif (name in self.replaced or name in self.forwarded) and not is_a(value, ModuleType):
+            super().__setitem__(name, value)
             self.session.bind(name, value)
             self._sent.add(name)
-        elif self.in_test:
-            self.bound_by_tests.add(name)
         else:
-            self.bound_by_tests.discard(name)
+            super().__setitem__(name, value)
+            self.bound_by_tests.add(name)
+
+    def _give_learner_alone(self, name: str, value: Any) -> None:
+        self.pop(name, None)
+        self.session.bind(name, value)
 
     def __delitem__(self, name: str) -> None:
         if name in _BUILTINS and self.replaced.is_undone_by(name, ABSENT):
@@ -117,13 +120,11 @@ class Namespace(dict[str, Any]):
         if callable(old := self.get(name, _BUILTINS.get(name))) and name not in self.replaced:
             self.replaced.begin(name, old)
 
-    def outdated(self, names: set[str]) -> str:
-        """Any of the learner's own variables that they have changed since a test bound it."""
+    def outdated(self, names: set[str]) -> set[str]:
+        """The learner's own variables that they have changed since a test bound them."""
         sent = sorted(names & self._sent & self.released & self.keys())
         plain = (name for name in sent if _is_plain(self[name]))
-        return next(
-            (name for name in plain if not self.session.holds_its_equal(name, self[name])), ""
-        )
+        return {name for name in plain if not self.session.holds_its_equal(name, self[name])}
 
     def learners_names(self) -> list[str]:
         return list(filter(self._is_learners, self.session.names()))

@@ -26,23 +26,11 @@ from autograder.judge.results import Case
 from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_fake, is_private
 from autograder.notebooks.names import nested_code
 from autograder.notebooks.plan import Plan, Test
+from autograder.wire.verbs import USE_AN_ANSWER
 
 # This module must work while a test has replaced `any` or `sorted`.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
-_RUNS_NO_LEARNER_CODE = (
-    "fetch",
-    "names",
-    "holds",
-    "bind",
-    "adopt",
-    "unbind",
-    "set_aside",
-    "put_back",
-    "update",
-    "changed",
-    "globals",
-)
 _HARMLESS = ("sys.stdout", SHOW)  # what the learner prints does cross
 _DECIMALS = "sets the precision of decimals"
 _watches: list[_Watch] = []  # one at most: a judge's process lasts for one notebook
@@ -67,7 +55,7 @@ def refusing_patches(case: Case, test: Test, names: Namespace) -> Iterator[None]
             raise session.trouble
 
     def checked_ask(verb: Any, *arguments: Any) -> Any:
-        if verb not in _RUNS_NO_LEARNER_CODE:
+        if verb in USE_AN_ANSWER:
             require_unpatched(CONSOLE)
         return ask(verb, *arguments)
 

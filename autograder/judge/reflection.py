@@ -71,7 +71,7 @@ def _as_a_module(names: Namespace, everything: Any) -> type[ModuleType]:
                 names.session.refuse(f"a patch of `{name}` with more than functions and scalars")
             names.replaced.begin(name, getattr(self, name, ABSENT))
             with contextlib.suppress(LearnerLost):
-                names.assign(name, value)
+                names.assign_for_a_test(name, value)
 
         def __delattr__(self, name: str) -> None:
             if name in names.replaced:

@@ -15,6 +15,7 @@ class Needs(Struct, omit_defaults=True):
     exact_order: bool = False  # it had to be decided in the second sitting
     outdated_copies: bool = False  # it holds values that the answer goes on to change
     changed_data: set[str] = set()  # provided data that it checks, and that the answer changes
+    changed_variables: set[str] = set()  # the learner's, which a test set and the answer changes
     an_answer: bool = False  # it asked something of the learner's process
 
     def add(self, other: Needs) -> None:
@@ -22,6 +23,7 @@ class Needs(Struct, omit_defaults=True):
         self.attributes |= other.attributes
         self.outdated_copies |= other.outdated_copies
         self.changed_data |= other.changed_data
+        self.changed_variables |= other.changed_variables
 
 
 class Case(Struct):

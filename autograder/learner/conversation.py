@@ -13,11 +13,9 @@ from autograder.limits import LimitPassed, Limits
 from autograder.wire.channel import Channel
 from autograder.wire.messages import Reply, Request
 from autograder.wire.streams import GLOBALS, after_each_seeding, set_state, state_of
+from autograder.wire.verbs import MAY_SEED, RESTORE_A_NAME
 
 _AS_IT_IS = contextlib.nullcontext()
-
-
-_RESTORING = ("adopt", "bind", "unbind", "put_back")
 
 
 class Answerer(Protocol):
@@ -71,7 +69,7 @@ class Conversation:
         for name, state in request.streams.items():
             if state:
                 set_state(self.generator(name), state)
-        if request.verb in ("run", "call", "resume"):
+        if request.verb in MAY_SEED:
             self.seeds.clear()
         return request
 
@@ -94,7 +92,7 @@ class Conversation:
         try:
             try:
                 # A test that has run out of time must still put back the names that it replaced.
-                self._set_timer(running=request.verb not in _RESTORING)
+                self._set_timer(running=request.verb not in RESTORE_A_NAME)
                 with contextlib.redirect_stdout(self._heard) if request.is_heard else _AS_IT_IS:
                     self._answerer.answer(request, reply)
             finally:

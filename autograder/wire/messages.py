@@ -1,39 +1,13 @@
 """The requests that the judge makes of the learner's process, and the replies."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from autograder.limits import Limits
+from autograder.wire.verbs import Verb
 
-Verb = Literal[
-    "run",
-    "fetch",
-    "names",
-    "signature",
-    "bind",
-    "adopt",
-    "holds",
-    "holds_provided",
-    "unbind",
-    "set_aside",
-    "put_back",
-    "call",
-    "getattr",
-    "setattr",
-    "describe",
-    "resume",
-    "footprints",
-    "digest",
-    "update",
-    "report",
-    "alias",
-    "changed",
-    "globals",
-    "reached",
-    "pyplot",
-]
 State = tuple[bytes, int, float | None]  # a generator's numbers, its place, and a spare draw
 # Code that worked in Colab raises these here, without its packages, downloads or Drive.
 DENIALS = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "URLError", "gaierror")

@@ -22,6 +22,7 @@ COUNTS = "f: n = 0\ndef f():\n    global n; n += 1"
 G = "g: def g(): return k"
 LOGS = "log = []\ndef f(): log.append(1)\ndef reset(): "
 FEEDS = "? builtins.input = fake; assert {}() == 4; builtins.input = real"
+SHUFFLES = "f: deck = []\ndef f(): random.shuffle(deck)"
 SMALLEST = "f: def f(v): return sorted(v)[0]"
 
 # name: (the master's cells, the answers that differ from its own, each test's score)
@@ -87,6 +88,9 @@ CASES = {
     "name_that_a_later_answer_changes": ([F, "? v = [f(1)]«assert v == [2]»", "v = [2]", "g: def g(): v.append(1)"], WRONG, [0]),
     "given_function_with_its_own_count": (["calls = 0\ndef new():\n    global calls; calls += 1; return calls", "f: new(); a = new()", "? assert a and new()", "g: b = new()", "? assert b != a"], {}, [1, 1]),
     "variable_that_the_reference_shuffles": (["f: deck = []\ndef f(): random.shuffle(deck); return deck[0]", "? deck = list(range(52)); assert f() in deck"], {}, [1]),
+    "shuffled_variable_that_loses_a_card": ([SHUFFLES, "? deck = list(range(52)); f(); assert len(deck) == 52"], {"f": "deck = []\ndef f(): deck.pop()"}, [0]),
+    "shuffled_variable_of_an_earlier_test": ([SHUFFLES, "? deck = list(range(52))", "? f()«assert len(deck) == 52»"], {"f": "deck = []\ndef f(): deck.pop()"}, [1, 0]),
+    "shuffled_variable_that_is_replaced": ([SHUFFLES, "? deck = list(range(52)); f(); assert len(deck) == 52"], {"f": "deck = []\ndef f():\n    global deck; deck = random.sample(deck, 52)"}, [1]),
 }  # fmt: skip
 
 
@@ -136,6 +140,13 @@ def test_what_would_pass_every_notebook_or_none_is_refused(judge, test, reason):
             "def f(x): exit('bad')",
             "called `exit`",
         ),
+        ("assert f(1) == 2", "k = Out[7]\ndef f(x): return k * x", "by its number"),
+        ("assert f(1) == 2", "def f(x): return _7 * x", "by its number"),
+        (
+            "assert str(f(v := np.ones(1) / 3)) == str(2 * v)",
+            "np.set_printoptions(2)\ndef f(x): return str(2 * x)",
+            "print options",
+        ),
     ],
 )
 def test_an_answer_that_passes_only_in_one_process_goes_to_review(judge, test, own, doubt):
@@ -151,6 +162,11 @@ def test_a_variable_that_a_test_has_set_and_the_learner_changes_goes_to_review(j
     bumped, rebound = judge(master, [{"f": bumps}, {"g": "k = 5\ndef g(): return k"}])
     assert "the answer also holds" in bumped[0].doubt
     assert rebound[0].passed and "changed `k`" in rebound[1].doubt
+
+
+def test_a_second_name_for_a_variable_that_the_reference_shuffles_is_refused(judge):
+    with pytest.raises(Refusal, match="does not earn full marks"):
+        judge(master_of(SHUFFLES, "? deck = same = list(range(52)); f(); assert deck == same"), [])
 
 
 def test_a_forged_type_is_never_one_that_the_master_does_not_name(judge, tmp_path):
