@@ -11,6 +11,8 @@ from autograder.store.ledger import Ledger
 from autograder.store.records import Filed, Handed, Lms
 from autograder.store.succession import counting
 
+_TOGETHER = 600  # seconds, at most, between saving a download and its worksheet
+
 
 def file_attempts(intake: Intake, ledger: Ledger, enrolment: Enrolment) -> None:
     known, now = ledger.handed(), datetime.now(UTC)
@@ -24,6 +26,7 @@ def file_attempts(intake: Intake, ledger: Ledger, enrolment: Enrolment) -> None:
         new.troubles, new.filed = troubles, now.timestamp()
         new.content_id = digest(*sorted(files.values()))
         new.saved = max((item.saved for item in attempt.files.values()), default=0)
+        new.fetched = max((item.fetched for item in attempt.files.values()), default=0)
         previous = current.get(student) or known.get(student)
         current[student] = counting(previous, new) if previous else new
         for name, item in attempt.files.items():
@@ -35,13 +38,15 @@ def file_attempts(intake: Intake, ledger: Ledger, enrolment: Enrolment) -> None:
 
 
 def take_times(worksheet: Roster, ledger: Ledger) -> None:
-    """A worksheet times the attempts that are there when it is given, and no later ones."""
+    """A worksheet has each student's last upload, which may not be the one that was downloaded."""
     times = {person.download_id: person.time for person in worksheet.people if person.time}
     timed = {}
     for student, handed in ledger.handed().items():
         lms, account = handed.origins[0].account
         time = times.get(account) if lms is Lms.MOODLE else None
-        if time and not handed.time and time not in handed.earlier_times:
+        delay = worksheet.saved - handed.fetched
+        if time and not handed.time and time not in handed.earlier_times and delay > -_TOGETHER:
+            handed.time_is_bound = delay > _TOGETHER
             handed.time, timed[student] = time, handed
     ledger.hand_in(timed)
 

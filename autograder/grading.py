@@ -8,6 +8,7 @@ from autograder.deadlines.reading import read_deadlines
 from autograder.errors import Refusal
 from autograder.examiner import Examiner
 from autograder.executors import executor_for
+from autograder.intake.attempts import Attempt
 from autograder.intake.downloads import opened_download
 from autograder.limits import Limits
 from autograder.roster.reading import read_roster
@@ -15,6 +16,7 @@ from autograder.store.folder import GradingFolder
 lazy from autograder.standing import Standing
 
 Progress = Callable[[int, int], None]
+_CONVINCING = 3  # notebooks of this assignment, more than of others
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ def grade(request: Request, progress: Progress = lambda done, total: None) -> Ou
     ):
         if not intake.attempts:
             raise Refusal(f"{request.submissions} holds no submission for {folder.assignment}.")
+        _refuse_another_assignments(intake.attempts, examiner)
         # nbgrader takes a second to import, and the warm process is starting meanwhile.
         from autograder.batches import Batches
         from autograder.enrolling import enrol
@@ -72,3 +75,21 @@ def grade(request: Request, progress: Progress = lambda done, total: None) -> Ou
             count = Batches(examiner, ledger, publisher, executor, jobs).grade_stale(progress)
             standings = publisher.finish()
     return Outcome(folder, standings, count, intake.ignored, publisher.notices)
+
+
+def _refuse_another_assignments(attempts: list[Attempt], examiner: Examiner) -> None:
+    """Next week's download would supersede the work of the whole class."""
+    own, others = 0, []
+    for attempt in attempts:
+        choice = examiner.choose(*attempt.contents())
+        own += bool(choice.scripts)
+        if choice.has_other_work and not choice.scripts:
+            others.append(" ".join(choice.notes[:1]))
+        if own - len(others) >= _CONVINCING:
+            return
+    if len(others) > max(own, 1):
+        raise Refusal(
+            f"Nothing was graded or stored, because this looks like another assignment's download: "
+            f"{len(others)} of its {len(attempts)} submissions are not of {examiner.master.name}. "
+            f"For example, {others[0]}"
+        )

@@ -6,7 +6,7 @@ from autograder.intake.choosing import Choice
 from autograder.notebooks.master import Assignment, MasterNotebook, Role, digest
 from autograder.notebooks.names import loosely_bound, words
 from autograder.notebooks.plan import Plan
-from autograder.notebooks.reading import normalised
+from autograder.notebooks.reading import laid_out, normalised
 from autograder.notebooks.script import Entry
 from autograder.store.answers import answer_id
 from autograder.store.records import NotebookWork, Summary, TaskResult, Work
@@ -18,14 +18,18 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
         return summary
     for notebook in master.notebooks:
         if notebook.name in work:
-            summary.tasks += _results(notebook, plans[notebook.name], work[notebook.name])
+            beside = digest(*sorted(choice.side_files[notebook.name].values()))
+            summary.tasks += _results(notebook, plans[notebook.name], work[notebook.name], beside)
             summary.notes += work[notebook.name].script.notes
         else:
             summary.tasks += [TaskResult(notebook.name, c.grade_id, 0, "") for c in notebook.graded]
     return summary
 
 
-def _results(master: MasterNotebook, plan: Plan, work: NotebookWork) -> list[TaskResult]:
+def _results(
+    master: MasterNotebook, plan: Plan, work: NotebookWork, beside: str
+) -> list[TaskResult]:
+    """`beside` is a digest of the other files that were handed in, which code may import."""
     script = work.script
     own = [entry for entry in script.entries if entry.by_learner]
     code = [_Code(e, loosely_bound(e.source), words(e.source)) for e in own if e.is_code]
@@ -44,8 +48,9 @@ def _results(master: MasterNotebook, plan: Plan, work: NotebookWork) -> list[Tas
             result.score = None if entry.by_learner or result.doubt else 0
             if not result.doubt:
                 answer = [entry] if entry.by_learner else []
-        texts = digest("answer", *(normalised(part.source) for part in answer))
-        result.answer = answer_id(bool(test), texts, script.digest)
+        parts = [(laid_out if part.is_code else normalised)(part.source) for part in answer]
+        files = beside if cell.is_code or cell.role is Role.TASK else ""
+        result.answer = answer_id(bool(test), digest(files, *parts), digest(script.digest, beside))
         results.append(result)
     return results
 

@@ -45,6 +45,11 @@ def lateness(student: str, handed: Handed, deadline: Deadline | None) -> Latenes
         if deadline.lms_zone:
             return Lateness(doubt=f"{shown} came twice that night. Set handed_in in {FILE_NAME}")
         return Lateness(doubt=f"the time {shown} has no zone. Set lms_zone in {FILE_NAME}")
+    is_bound = handed.time_is_bound and student not in deadline.handed_in
+    if percent and is_bound and latest.timestamp() > handed.fetched:
+        return Lateness(
+            doubt=f"the worksheet's {shown} may be a later upload. Grade a new download"
+        )
     source = f" (by {FILE_NAME})" if student in deadline.handed_in else ""
     note = f"Handed in {shown}{source}, due {_shown(due, deadline)}: {percent:g}% off."
     worth_a_note = percent or source or student in deadline.extensions
@@ -69,7 +74,7 @@ def _untimed(handed: Handed, due: datetime, deadline: Deadline) -> Lateness:
         return Lateness(note="Canvas gives no time, and does not mark it late.")
     if deadline.policy.untimed == "on time":
         return Lateness(note="The download gives no time; counted as on time.")
-    cure = "Give the current worksheet with --roster, or set" if _is_moodle(handed) else "Set"
+    cure = "Give --roster a newly saved worksheet, or set" if _is_moodle(handed) else "Set"
     return Lateness(doubt=f"the download gives no time. {cure} handed_in or untimed in {FILE_NAME}")
 
 

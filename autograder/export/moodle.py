@@ -4,7 +4,7 @@ import re
 
 from autograder.errors import Refusal
 from autograder.export.parcel import Parcel
-from autograder.reports.sheets import sheet
+from autograder.reports.sheets import looks_like_a_formula, sheet
 from autograder.roster.worksheet import worksheet_layout
 
 
@@ -18,7 +18,8 @@ def write_moodle(parcel: Parcel) -> None:
     if layout.maximum is None:
         raise Refusal("In Moodle this assignment is graded on a scale. Export with --to csv.")
     factor = parcel.scale_to(layout.maximum, "the maximum grade in Moodle")
-    rows, prefixes = [], {}
+    rows: list[list[object]] = [list(roster.header)]
+    prefixes = {}
     for final in parcel.finals:
         if not final.person:
             parcel.left_out.append((final.standing, "Not in the worksheet."))
@@ -33,5 +34,15 @@ def write_moodle(parcel: Parcel) -> None:
             prefix = f"{name}_{final.person.download_id}_assignsubmission_file_feedback-"
             prefixes[final.standing.student] = prefix
     parcel.finals = [final for final in parcel.finals if final.standing.student in prefixes]
-    parcel.write("Grades", "moodle-worksheet.csv", b"\xef\xbb\xbf" + sheet(roster.header, rows))
+    # Moodle would import a guarded comment with its guard, but leaves an absent column alone.
+    guarded = {
+        place
+        for row in rows
+        for place in range(layout.submitted + 1, len(row))
+        if looks_like_a_formula(str(row[place]))
+    }
+    header, *table = (
+        [cell for place, cell in enumerate(row) if place not in guarded] for row in rows
+    )
+    parcel.write("Grades", "moodle-worksheet.csv", b"\xef\xbb\xbf" + sheet(header, table))
     parcel.pack_feedback("moodle-feedback.zip", prefixes)

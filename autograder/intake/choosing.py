@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from autograder.notebooks.align import align, resemblance
+from autograder.notebooks.align import Alignment, align, resemblance
 from autograder.notebooks.master import Assignment, MasterNotebook, Role
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.reading import Cell, Unreadable, read_cells
@@ -21,6 +21,11 @@ class Choice:
     side_files: dict[str, dict[str, bytes]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    has_other_work: bool = False  # a notebook that is not of this assignment
+
+
+class _OtherWork(Unreadable):
+    pass
 
 
 def choose(
@@ -30,6 +35,7 @@ def choose(
 ) -> Choice:
     choice = Choice()
     candidates: dict[str, list[tuple[str, Script]]] = {}
+    alignments: dict[str, Alignment] = {}  # by file
     names = [name for name in files if _may_be_notebook(name, files[name])]
     rejected = [
         f"{name} is past the limit of {_MOST_NOTEBOOKS} notebooks."
@@ -41,10 +47,10 @@ def choose(
             master = _master_of(name, cells, assignment, other_assignments)
         except Unreadable as reason:
             rejected.append(f"{name} {reason}.")
+            choice.has_other_work |= isinstance(reason, _OtherWork)
         else:
-            candidates.setdefault(master.name, []).append(
-                (name, learner_script(align(master, cells)))
-            )
+            alignments[name] = align(master, cells)
+            candidates.setdefault(master.name, []).append((name, learner_script(alignments[name])))
     others = [name for name in files if name not in names]
     if not candidates:
         choice.notes = rejected + [_why_not_graded(name, files[name]) for name in others[:10]]
@@ -55,13 +61,20 @@ def choose(
     if others:
         choice.notes.append(f"Not notebooks, so not graded: {', '.join(others[:10])}.")
     for master in assignment.notebooks:
+        absent = master.cells
         if master.name in candidates:
             name, choice.scripts[master.name] = _best(candidates[master.name], master, choice)
             choice.side_files[master.name] = _beside(name, others, files)
+            absent = [master.cells[position] for position in alignments[name].missing()]
         else:
             choice.notes.append(f"{master.name}.ipynb was not handed in.")
             if rejected:
                 choice.doubts.append(f"{master.name}.ipynb may be the file that could not be read")
+        for name, other in alignments.items():
+            if absent and other.master is not master and (moved := other.holds_spare(absent)):
+                choice.doubts.append(
+                    f"{name} may hold {moved}, which belongs in {master.name}.ipynb"
+                )
     return choice
 
 
@@ -99,7 +112,7 @@ def _master_of(
     rivals = [(resemblance(nb, cells), a.name) for a in other_assignments() for nb in a.notebooks]
     rival_share, rival = max(rivals, default=(0.0, ""))
     if rival_share > max(share, 0.5):
-        raise Unreadable(f"is a notebook of the assignment {rival}, not of {assignment.name}")
+        raise _OtherWork(f"is a notebook of the assignment {rival}, not of {assignment.name}")
     if share >= 0.3:
         return master
     # A notebook started afresh repeats nothing, but still defines what the tests ask for.
@@ -111,7 +124,7 @@ def _master_of(
         cell.source.strip() for cell in cells if not cell.is_code and cell.source[:2] == "# "
     ]
     title = f" (its title is {headings[0].splitlines()[0][2:80]!r})" if headings else ""
-    raise Unreadable(f"has none of the tasks of the assignment {assignment.name}{title}")
+    raise _OtherWork(f"has none of the tasks of the assignment {assignment.name}{title}")
 
 
 def _asked_for(master: MasterNotebook) -> set[str]:

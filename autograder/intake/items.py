@@ -29,6 +29,11 @@ class Item:
     saved: float = 0.0  # when it, or the zip that holds it, was written, in Unix time
 
     @property
+    def fetched(self) -> float:
+        """Unpacking gives a file the zip's own date for it, which has no zone."""
+        return self.on_disk.stat().st_ctime if self.on_disk else self.saved
+
+    @property
     def is_litter(self) -> bool:
         return any(map(_is_litter, self.path.parts))
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process
 
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
-from autograder.notebooks.names import defined_functions
+from autograder.notebooks.names import defined_functions, union
 from autograder.notebooks.reading import Cell, normalised
 
-_ALIKE = 80  # per cent
+ALIKE = 80  # per cent
 _COLAB_BADGE = re.compile(r"\s*(<a href=|\[!\[)[^\n]*colab[^\n]*\s*$", re.IGNORECASE)
 _normalised_once = functools.lru_cache(maxsize=1_024)(normalised)  # for the master's cells
 
@@ -55,6 +55,22 @@ class Alignment:
 
     def missing(self) -> list[int]:
         return [p for p in range(len(self.master.cells)) if p not in self.found]
+
+    def holds_spare(self, slots: list[MasterCell]) -> str:
+        """The id of an answer, of another notebook, that the learner's cells seem to hold."""
+        own = {cell.grade_id for cell in self.master.cells}
+        known = union(defined_functions(cell.source) for cell in self.master.cells)
+        ids = {cell.grade_id for cell in self.cells} - own
+        functions = union(defined_functions(cell.source) for cell in self.cells) - known
+        return next(
+            (
+                slot.grade_id
+                for slot in slots
+                if slot.is_answer
+                and (slot.grade_id in ids or defined_functions(slot.source) & functions)
+            ),
+            "",
+        )
 
     def take(self, position: int, index: int) -> None:
         self.found[position] = index
@@ -149,7 +165,7 @@ def _by_similar_text(alignment: Alignment) -> None:
         (-score, position, index)
         for position in slots
         for _, score, index in process.extract(
-            alignment.released[position][:5000], choices, scorer=fuzz.ratio, score_cutoff=_ALIKE
+            alignment.released[position][:5000], choices, scorer=fuzz.ratio, score_cutoff=ALIKE
         )
     ]
     for _, position, index in sorted(pairs):
@@ -172,15 +188,22 @@ def _by_position(alignment: Alignment) -> None:
             if len(positions) == 1 and not candidates and len(gap) == 1:
                 candidates = gap  # the cell's type was changed
             _fill(alignment, slots if len(candidates) == len(slots) else answers, candidates)
+        # With its question missing too, the text may be the rest of the written answer above.
+        if (
+            gap
+            and len(positions) > 1
+            and before >= 0
+            and _is_written(alignment.master.cells[before])
+        ):
+            alignment.ambiguous.update(alignment.by_position.intersection(positions))
 
 
 def _fill(alignment: Alignment, slots: list[int], candidates: list[int]) -> None:
     if len(slots) > 1 and candidates and len(candidates) != len(slots):
         alignment.ambiguous.update(slots)
     for position, index in zip(slots, candidates, strict=False):
-        slot = alignment.master.cells[position]
-        # Unknown code is the learner's own, and must run: it never stands in for a fixed cell.
-        if slot.is_answer or not slot.is_code:
+        # An unknown cell may be the learner's own work, so it never stands in for a fixed one.
+        if alignment.master.cells[position].is_answer:
             alignment.take(position, index)
             alignment.by_position.add(position)
 
@@ -189,6 +212,10 @@ def _drop_repeats(alignment: Alignment) -> None:
     """A second copy of a released cell adds nothing, and a copied stub would undo an answer."""
     released = set(alignment.released)
     alignment.free -= {index for index in alignment.free if alignment.texts[index] in released}
+
+
+def _is_written(cell: MasterCell) -> bool:
+    return cell.is_answer and not cell.is_code
 
 
 def _is_code_answer(cell: MasterCell) -> bool:

@@ -54,6 +54,11 @@ def normalised(source: str) -> str:
     return " ".join(source.split())
 
 
+def laid_out(source: str) -> str:
+    """As `normalised`, but with the lines and their indentation, which matter in code."""
+    return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
+
+
 def _why_not_json(content: bytes, error: ValueError) -> str:
     opening = content[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
     if opening.startswith(b"{"):

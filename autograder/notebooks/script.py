@@ -1,13 +1,12 @@
 """Lays a learner's work out in the master's order: what will be run, shown and marked."""
 
-import re
-
 from msgspec import Struct
 
 from autograder.notebooks.align import Alignment
-from autograder.notebooks.master import TEXT_STUB, MasterCell, MasterNotebook, Role, digest
-from autograder.notebooks.names import loosely_bound
-from autograder.notebooks.reading import normalised
+from autograder.notebooks.master import MasterNotebook, Role, digest
+from autograder.notebooks.names import defined_functions, loosely_bound
+from autograder.notebooks.reading import laid_out, normalised
+from autograder.notebooks.writing import typed_into, written_answer
 
 
 class Entry(Struct):
@@ -44,33 +43,63 @@ def reference_script(master: MasterNotebook) -> Script:
 def learner_script(alignment: Alignment) -> Script:
     cells = alignment.master.cells
     written = {
-        position: _written_answer(alignment, position)
+        position: written_answer(alignment, position)
         for position, cell in enumerate(cells)
         if cell.is_answer and not cell.is_code
     }
-    has_tasks = any(cell.role is Role.TASK for cell in cells)
-    script = Script(_own_entries(alignment, -1), digest=digest(*alignment.texts))
-    for position, cell in enumerate(cells):
+    is_marked = any(cell.role in (Role.TASK, Role.MARKED) for cell in cells)
+    as_code = _run_as_code(alignment)
+    whole = digest(*(f"{cell.is_code} {laid_out(cell.source)}" for cell in alignment.cells))
+    script = Script(_own_entries(alignment, -1, as_code), digest=whole)
+    for position in range(len(cells)):
         if position in written:
             script.entries.append(
                 Entry(position, False, written[position], bool(written[position]))
             )
         else:
-            script.entries.append(_entry(alignment, position, cell))
+            script.entries.append(_entry(alignment, position, as_code))
         if position in alignment.found:
-            if has_tasks:
-                script.entries += _work_on_tasks(alignment, position, written.get(position + 1, ""))
-            script.entries += _own_entries(alignment, alignment.found[position])
+            if is_marked and (
+                typed := typed_into(alignment, position, written.get(position + 1, ""))
+            ):
+                script.entries.append(Entry(None, False, typed, True))
+            script.entries += _own_entries(alignment, alignment.found[position], as_code)
     _run_stubs_before_answers(script, alignment.master)
     _note_changes(script, alignment)
     _doubt_marked_answers(script, alignment)
     return script
 
 
-def _entry(alignment: Alignment, position: int, cell: MasterCell) -> Entry:
+def _run_as_code(alignment: Alignment) -> set[int]:
+    """The learner's code, and what stands for the master's code though its type was changed."""
+    found = {index for index, cell in enumerate(alignment.cells) if cell.is_code}
+    for position, index in alignment.found.items():
+        if alignment.master.cells[position].is_code:
+            versions = {index, *alignment.copies.get(position, ())}
+            found |= {
+                i for i in versions - found if not _is_draft(alignment, position, i, versions)
+            }
+    return found
+
+
+def _is_draft(alignment: Alignment, position: int, index: int, versions: set[int]) -> bool:
+    """People switch a cell off by making it raw, and write the answer again in another."""
+    slot, texts = alignment.master.cells[position], alignment.texts
+    asked = defined_functions(slot.source) or loosely_bound(slot.source)
+    names = asked & loosely_bound(alignment.cells[index].source)
+    return bool(slot.role is Role.ANSWER and names) and any(
+        alignment.cells[other].is_code
+        and texts[other] not in (texts[index], alignment.released[position])
+        and names <= loosely_bound(alignment.cells[other].source)
+        for other in alignment.free | versions
+    )
+
+
+def _entry(alignment: Alignment, position: int, as_code: set[int]) -> Entry:
+    cell = alignment.master.cells[position]
     if not (cell.is_answer or (cell.role is Role.OPEN and cell.is_code)):
         return Entry(position, cell.is_code, cell.released, False)
-    if position not in alignment.found:
+    if alignment.found.get(position) not in as_code:
         return Entry(position, True, "", False)
     source = alignment.cells[alignment.found[position]].source
     return Entry(
@@ -78,78 +107,11 @@ def _entry(alignment: Alignment, position: int, cell: MasterCell) -> Entry:
     )
 
 
-def _own_entries(alignment: Alignment, after: int) -> list[Entry]:
-    copied_code = {
-        index
-        for position, indices in alignment.copies.items()
-        if alignment.master.cells[position].is_code
-        for index in indices
-    }
+def _own_entries(alignment: Alignment, after: int, as_code: set[int]) -> list[Entry]:
     return [
-        Entry(None, alignment.cells[i].is_code or i in copied_code, alignment.cells[i].source, True)
-        for i in alignment.following(after)
+        Entry(None, index in as_code, alignment.cells[index].source, True)
+        for index in alignment.following(after)
     ]
-
-
-def _written_answer(alignment: Alignment, position: int) -> str:
-    """The answer cell, its copies, and the text that the learner added directly around it."""
-    indices = [i for i in alignment.copies.get(position, []) if i in alignment.free]
-    if position in alignment.found:
-        indices.append(alignment.found[position])
-        indices += _own_text(alignment, alignment.found[position])
-    added = ""
-    if position - 1 in alignment.found and _asks(*alignment.master.cells[position - 1 :][:2]):
-        question = alignment.found[position - 1]
-        indices += _own_text(alignment, question)
-        added = _text_added_to_question(alignment, position - 1)
-    alignment.free -= set(indices)
-    blank = ("", TEXT_STUB, alignment.released[position])
-    parts = [
-        alignment.cells[i].source for i in sorted(set(indices)) if alignment.texts[i] not in blank
-    ]
-    return "\n\n".join(dict.fromkeys(part for part in (added, *parts) if part))
-
-
-def _asks(question: MasterCell, answer: MasterCell) -> bool:
-    """What follows a task is work on that task, unless the cell below has no points of its own."""
-    return not question.is_answer and not (question.role is Role.TASK and answer.is_graded)
-
-
-def _work_on_tasks(alignment: Alignment, position: int, next_answer: str) -> list[Entry]:
-    """The lines that the learner wrote into a task or a text cell. They are shown, not run."""
-    cell = alignment.master.cells[position]
-    is_open_text = cell.role is Role.OPEN and not cell.is_code
-    if not (cell.role is Role.TASK or is_open_text) or alignment.is_unchanged(position):
-        return []
-    known = {_bare(line) for line in f"{cell.released}\n{next_answer}".split("\n")} - {""}
-    lines = alignment.cells[alignment.found[position]].source.split("\n")
-    text = "\n".join(line for line in lines if _bare(line) not in known).strip("\n")
-    if not text.strip():
-        return []
-    return [Entry(None, False, f"~~~~~~\n{text}\n~~~~~~" if cell.is_code else text, True)]
-
-
-def _bare(line: str) -> str:
-    """A release may add the points to a heading."""
-    return re.sub(r" *\([^()]*\)$", "", line.strip()) if line.startswith("#") else line.strip()
-
-
-def _own_text(alignment: Alignment, after: int) -> list[int]:
-    copies = {index for indices in alignment.copies.values() for index in indices}
-    return [
-        i for i in alignment.following(after) if not alignment.cells[i].is_code and i not in copies
-    ]
-
-
-def _text_added_to_question(alignment: Alignment, position: int) -> str:
-    question = alignment.master.cells[position]
-    last_line = question.released.strip().rpartition("\n")[2].strip()
-    source = alignment.cells[alignment.found[position]].source
-    if question.is_code or not last_line or last_line not in source:
-        return ""
-    added = source.rpartition(last_line)[2].strip()
-    # A release may add the points to a heading.
-    return "" if re.fullmatch(r"\([^()\n]*\)", added) else added
 
 
 def _run_stubs_before_answers(script: Script, master: MasterNotebook) -> None:
@@ -196,8 +158,12 @@ def _note_changes(script: Script, alignment: Alignment) -> None:
 
 
 def _doubt_marked_answers(script: Script, alignment: Alignment) -> None:
-    strays = [e for e in script.entries if e.position is None and e.by_learner]
-    for entry in script.entries:
+    strays = {
+        place: entry
+        for place, entry in enumerate(script.entries)
+        if entry.position is None and entry.by_learner and len(normalised(entry.source)) > 1
+    }
+    for place, entry in enumerate(script.entries):
         if entry.position is None or alignment.master.cells[entry.position].role is not Role.MARKED:
             continue
         grade_id = alignment.master.cells[entry.position].grade_id
@@ -205,6 +171,6 @@ def _doubt_marked_answers(script: Script, alignment: Alignment) -> None:
         if guessed or entry.position in alignment.ambiguous:
             script.doubts[grade_id] = "it is not clear which cell holds this answer"
         elif not entry.by_learner and any(
-            stray.is_code == entry.is_code and len(normalised(stray.source)) > 1 for stray in strays
+            stray.is_code == entry.is_code or abs(at - place) == 1 for at, stray in strays.items()
         ):
-            script.doubts[grade_id] = "this answer is blank, but may be in a cell that was added"
+            script.doubts[grade_id] = "this answer is blank, but may be in another cell"

@@ -9,7 +9,7 @@ from autograder.standing import Standing
 GRADE_COLUMNS = "student,name,status,auto_score,manual_score,late_penalty,score,max_score,notes"
 
 
-def sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def sheet(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in (header, *rows))
     return text.getvalue().encode()
@@ -30,7 +30,9 @@ def _cell(value: object) -> str:
     if isinstance(value, int | float):
         return f"{round(value, 4):.10g}"
     text = "" if value is None else str(value)
-    if text == "-":  # Moodle's word for "no time"
-        return text
-    # A spreadsheet would run these as formulas.
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r") else text
+    return f"'{text}" if looks_like_a_formula(text) else text
+
+
+def looks_like_a_formula(text: str) -> bool:
+    is_no_time = text == "-"  # in Moodle's worksheet
+    return not is_no_time and (text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r"))

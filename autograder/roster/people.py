@@ -24,6 +24,7 @@ class Roster:
     lms: Lms  # Canvas for its gradebook, Moodle for its worksheet
     rows: Rows  # from the header on
     people: list[Person]
+    saved: float = 0.0  # when its file was written, in Unix time
 
     @property
     def header(self) -> list[str]:

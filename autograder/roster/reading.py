@@ -1,6 +1,7 @@
 """Finds a roster's header, and the people below it."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import Refusal
@@ -32,7 +33,7 @@ def read_roster(path: Path) -> Roster:
                 if row != header
             ]
             if roster := _roster(path, header, body):
-                return roster
+                return replace(roster, saved=path.stat().st_mtime)
     raise Refusal(
         f"{path} holds no roster. It needs a header with a column such as id, username or email, "
         "and a row for each student."

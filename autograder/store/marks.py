@@ -113,8 +113,10 @@ class MarkBook:
         ]
         self._upsert(_grades, grades)
         self._upsert(_comments, comments)
-        # Clearing the flag in formgrader settles these doubts, and a regrade leaves that alone.
-        if summary.doubts != (before.doubts if before else []):
+        # Clearing the flag in formgrader settles these doubts, until other work is handed in.
+        summary.doubted = handed.content_id if summary.doubts else ""
+        before = before or Summary([])
+        if (summary.doubts, summary.doubted) != (before.doubts, before.doubted):
             flagged = _notebooks.c.id == notebook_rows[summary.tasks[0].notebook]
             self._db.execute(
                 _notebooks.update().where(flagged).values(flagged=bool(summary.doubts))
@@ -131,20 +133,26 @@ class MarkBook:
         for task in summary.tasks:
             key = task.notebook, task.grade_id
             mark, was = marks.get(key, Mark()), earlier.get(key, task)
-            given, cause = mark.manual_score, difference(was.answer, task.answer)
+            given, extra = mark.manual_score, mark.extra_credit
+            cause = difference(was.answer, task.answer)
             if cause and key in marks:
                 shelf.put(key, was.answer, mark)
                 mark = Mark()
-            mark.fill_from(shelf.take(key, task.answer))
+            mark.fill_from(returned := shelf.take(key, task.answer))
             if (mark.manual_score or 0) > self._points[key]:
                 given, cause = mark.manual_score, "its points were lowered"
                 shelf.put(key, task.answer, Mark(given))
                 mark.manual_score = None
             is_now_scored = cause == OTHER_KIND and task.score is not None
-            if mark.manual_score is not None or is_now_scored:
+            is_extra_back = returned.extra_credit and returned.manual_score is None
+            if mark.manual_score is not None or is_now_scored or is_extra_back:
                 notes.pop(address(key), None)
             elif given is not None and given != task.score:
                 notes[address(key)] = f"The mark of {given:g} for {key[1]} was reopened: {cause}."
+            elif extra and cause:
+                notes[address(key)] = (
+                    f"Extra credit of {extra:g} for {key[1]} was reopened: {cause}."
+                )
             if address(key) in notes and task.score is not None:
                 # A person overruled the grader here, so its score must not simply take over.
                 task.doubt = task.doubt or "it needs a new mark"

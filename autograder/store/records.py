@@ -44,6 +44,8 @@ class Handed(Struct):
     earlier_times: list[datetime] = []
     filed: float = 0.0  # when the grader first saw it, in Unix time
     saved: float = 0.0  # when its download was written to disk, in Unix time
+    fetched: float = 0.0  # as `saved`, but when it was unpacked if it is a folder
+    time_is_bound: bool = False  # from a later worksheet, so it may be that of a later upload
     content_id: str = ""  # unlike the attempt's id, it ignores the files' names
     stated: tuple[datetime, str] | None = None  # a `handed_in` time, and the content it was for
 
@@ -78,6 +80,7 @@ class Summary(Struct):
     notes: list[str] = []
     doubts: list[str] = []  # about the submission as a whole
     reopened: dict[str, str] = {}  # by `aside.address`, why an earlier mark no longer stands
+    doubted: str = ""  # the content of which `doubts` were raised
     last_readable: list[TaskResult] = []
 
 

@@ -11,18 +11,20 @@ def counting(previous: Handed, new: Handed) -> Handed:
         # Handing the same work in again does not make it late, though Canvas renames the file.
         winner, loser = replace(new, order=max(previous.order, new.order)), previous
         winner.filed, winner.saved = previous.filed, max(previous.saved, new.saved)
+        winner.fetched = max(previous.fetched, new.fetched)
         if not new.time or _is_before(previous, new) or new.time in previous.earlier_times:
-            winner.time = previous.time
+            winner.time, winner.time_is_bound = previous.time, previous.time_is_bound
         if new.marked_late is None or previous.marked_late is False:
             winner.marked_late = previous.marked_late
     elif _is_before(new, previous) or (not _is_before(previous, new) and _is_old(new, previous)):
         winner, loser = previous, new
     else:
-        winner, loser = new, previous
+        winner, loser = replace(new, order=new.order or previous.order), previous
     origins = {origin.account: origin for origin in (*winner.origins, *loser.origins)}
     origins |= {origin.account: origin for origin in new.origins if origin.name}
     earlier = {*winner.earlier, *loser.earlier, loser.attempt_id} - {winner.attempt_id}
-    times = [*winner.earlier_times, *loser.earlier_times, *filter(None, [loser.time])]
+    lost_time = None if loser.time_is_bound else loser.time
+    times = [*winner.earlier_times, *loser.earlier_times, *filter(None, [lost_time])]
     return replace(
         winner,
         origins=list(origins.values()),
@@ -35,8 +37,14 @@ def counting(previous: Handed, new: Handed) -> Handed:
 def _is_old(new: Handed, previous: Handed) -> bool:
     if new.order and previous.order and new.order != previous.order:
         return new.order < previous.order
-    # An old download is being graded again. In a newer one, the student has gone back to it.
-    return new.attempt_id in previous.earlier and new.saved < previous.saved
+    # An LMS goes on showing an upload that a mailed file has replaced.
+    is_repeated = new.time in previous.earlier_times or (_is_lms(new) and not _is_lms(previous))
+    # Otherwise a newer download means that the student has gone back to it.
+    return new.attempt_id in previous.earlier and (is_repeated or new.saved < previous.saved)
+
+
+def _is_lms(handed: Handed) -> bool:
+    return any(origin.lms for origin in handed.origins[:1])
 
 
 def _is_before(one: Handed, other: Handed) -> bool:

@@ -170,3 +170,69 @@ def test_a_changed_helper_reopens_the_mark_that_overruled_its_test(room):
     assert "mark of 3 for double_test was reopened" in room.rows()["ada"]["notes"]
     room.mark("ada", "double_test", 4)
     assert regraded(room) == ("needs_marking", "7", "14")
+
+
+def test_new_cells_at_the_end_do_not_swallow_an_answer_in_two_parts(tmp_path):
+    room = Classroom(tmp_path, OTHER)
+    book = room.release(why="First half.")
+    room.hand_in("ada", book | {"cells": [*book["cells"], text("Second half.")]})
+    assert regraded(room, notebook(*OTHER["cells"], text("Goodbye.")))[0] == "needs_marking"
+    assert room.work("ada").script.entries[1].source == "First half.\n\nSecond half."
+    more = notebook(*OTHER["cells"], text("And when?"), written("when", "Always."))
+    assert regraded(room, more)[0] == "needs_review"
+
+
+def test_a_question_moved_to_another_notebook_is_not_scored_as_blank(room):
+    room.set_master(OTHER, "other")
+    room.hand_in("ada/other.ipynb", room.release())
+    assert regraded(room) == ("graded", "10", "17")
+    room.set_master(OTHER | {"cells": OTHER["cells"] + MASTER["cells"][6:8]}, "other")
+    assert regraded(room, edited(remove=(6, 7)))[0] == "needs_review"
+    assert "hw.ipynb may hold when" in room.rows()["ada"]["notes"]
+
+
+@pytest.mark.parametrize("change", ["indentation", "module"])
+def test_any_change_to_what_is_run_reopens_an_overruled_test(tmp_path, change):
+    room = Classroom(tmp_path, notebook(*MASTER["cells"][:4]))
+    helper = "import own\ndef add(x, y):\n    for _ in range(y):\n        x += own.STEP\n{}return x"
+    room.hand_in("ada/hw.ipynb", room.release(**ANSWERS | {"helper": helper.format(" " * 8)}))
+    room.hand_in("ada/own.py", b"STEP = 1")
+    room.grade()
+    room.mark("ada", "double_test", 1)
+    if change == "module":
+        room.hand_in("ada/own.py", b"STEP = 3")
+    else:
+        room.hand_in("ada/hw.ipynb", room.release(**ANSWERS | {"helper": helper.format(" " * 4)}))
+    assert regraded(room) == ("needs_review", "0", "4")
+    room.hand_in("ada/hw.ipynb", b"{")
+    assert room.grade()["ada"]["status"] == "unreadable"
+    room.hand_in("ada/hw.ipynb", room.release(**ANSWERS))
+    assert regraded(room) == ("needs_review", "0", "4")
+
+
+def test_extra_credit_is_reopened_like_a_mark(tmp_path):
+    room = Classroom(tmp_path, notebook(*MASTER["cells"][:4]))
+    first, second = (room.release(double=f"def double(x): return {x}") for x in ("2 * x", "x + x"))
+    room.hand_in("ada", first)
+    room.grade()
+    with Gradebook(f"sqlite:///{room.out}/gradebook.db") as gradebook:
+        gradebook.find_grade("double_test", "hw", "hw", "ada").extra_credit = 2
+        gradebook.db.commit()
+    room.hand_in("ada", second)
+    assert regraded(room)[0] == "needs_review"
+    assert "Extra credit of 2 for double_test was reopened" in room.rows()["ada"]["notes"]
+    room.hand_in("ada", first)
+    assert regraded(room) == ("graded", "6", "4")
+
+
+def test_a_cleared_flag_settles_one_attempt_alone(tmp_path):
+    room = Classroom(tmp_path, notebook(*MASTER["cells"][:4]))
+    room.hand_in("ada/hw.ipynb", room.release(double="def double(x): return 2 * x"))
+    room.hand_in("ada/b.ipynb", room.release(double="def double(x): return x + x"))
+    assert regraded(room)[0] == "needs_review"
+    with Gradebook(f"sqlite:///{room.out}/gradebook.db") as gradebook:
+        gradebook.find_submission_notebook("hw", "hw", "ada").flagged = False
+        gradebook.db.commit()
+    assert regraded(room, notebook(*MASTER["cells"][:4], text("Goodbye.")))[0] == "graded"
+    room.hand_in("ada/hw.ipynb", room.release(double="def double(x): return 0"))
+    assert regraded(room)[0] == "needs_review"

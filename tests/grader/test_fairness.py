@@ -343,7 +343,7 @@ def test_mangled_notebooks_keep_their_score_and_their_essay(room, seed):
         ("nested", "unreadable", "", "nested too deeply"),
         ("too_many_cells", "unreadable", "", "limit of 2,000 cells"),
         ("two_versions", "needs_review", "7", "b.ipynb differs"),
-        ("essay_far_away", "needs_review", "7", "may be in a cell that was added"),
+        ("essay_far_away", "needs_review", "7", "may be in another cell"),
         ("import_in_locked_cell", "needs_review", "6", "added code to a locked cell"),
         ("absent_library", "needs_review", "6", "ModuleNotFoundError"),
     ],

@@ -26,7 +26,8 @@ def download_after(term, kind, hours, notebook, file="hw.ipynb"):
     upload = downloads.Upload(time, file, json.dumps(notebook).encode())
     term.course.students[0].uploads.append(upload)
     download, roster = downloads.pack(term.course, kind, term.root / f"at{hours}")
-    os.utime(download, (time.timestamp(), time.timestamp()))
+    for file in (download, roster):
+        os.utime(file, (time.timestamp(), time.timestamp()))
     return download, "--roster", roster
 
 
@@ -76,3 +77,45 @@ def test_a_time_set_for_one_attempt_does_not_pass_to_the_next(term):
     assert score_from(term, later) == ("graded", "3.5")
     page = (term.out / "feedback/50000/hw/hw.html").read_text()
     assert "of 3.5. Handed in 2027-03-06 04:00, due 2027-03-01 23:59: 50% off." in page
+
+
+@pytest.mark.parametrize("kind", ["canvas", "moodle", "blackboard", "nbgrader"])
+def test_a_later_download_does_not_undo_a_mailed_replacement(term, kind):
+    term.set_deadlines('untimed = "on time"')
+    download, *roster = download_after(term, kind, -1, "not a notebook")
+    assert score_from(term, (download, *roster)) == ("unreadable", "")
+    term.hand_in(f"{min(term.rows())}.ipynb", term.solved())
+    assert score_from(term, [term.inbox]) == ("graded", "7")
+    later = datetime.now().timestamp() + 10**8
+    os.utime(download, (later, later))
+    assert score_from(term, (download, *roster)) == ("graded", "7")
+    assert score_from(term, download_after(term, kind, 5, term.release()))[1] == "0"
+
+
+def test_a_worksheet_older_than_the_download_gives_no_time(term):
+    first, _, old = download_after(term, "moodle", -5, term.release())
+    score_from(term, [first])
+    late, _, fresh = download_after(term, "moodle", 5, term.solved())
+    assert score_from(term, (late, "--roster", old)) == ("needs_review", "7")
+    assert score_from(term, (late, "--roster", fresh)) == ("graded", "6.3")
+
+
+def test_a_later_upload_in_the_worksheet_does_not_make_earlier_work_late(term):
+    first, *_ = download_after(term, "moodle", -5, term.solved(double="double = abs"))
+    late, _, fresh = download_after(term, "moodle", 5, term.solved())
+    assert score_from(term, (first, "--roster", fresh)) == ("needs_review", "6")
+    assert score_from(term, (late, "--roster", fresh)) == ("graded", "6.3")
+
+
+def test_a_worksheet_saved_the_next_day_still_times_the_work(term):
+    download, _, worksheet = download_after(term, "moodle", 5, term.solved())
+    next_day = worksheet.stat().st_mtime + 86_400
+    os.utime(worksheet, (next_day, next_day))
+    assert score_from(term, (download, "--roster", worksheet)) == ("graded", "6.3")
+
+
+def test_files_with_the_assignments_name_are_different_students(term):
+    for student in ("ada", "ben"):
+        term.hand_in(f"{student}/hw.ipynb", term.solved())
+        term.slt("grade", term.inbox / student / "hw.ipynb")
+    assert list(term.rows()) == ["ada", "ben"]

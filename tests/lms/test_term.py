@@ -13,7 +13,7 @@ from autograder.publishing import republish
 from autograder.store.folder import GradingFolder
 from benchmarks import downloads
 from sltcourse.cli import main
-from tests.grader.building import Classroom
+from tests.grader.building import Classroom, code, notebook
 
 
 class Term(Classroom):
@@ -133,6 +133,26 @@ def test_moodle_with_the_worksheet_given_later(term, capsys):
     _, foreign = downloads.pack(downloads.Course("hw", 10, others), "moodle", term.root / "other")
     assert term.slt("export", "--roster", foreign) == 1
     assert "another assignment" in capsys.readouterr().err
+
+
+def test_moodle_keeps_a_comment_that_looks_like_a_formula(term):
+    download, worksheet = term.pack("moodle")
+    worksheet.write_bytes(worksheet.read_bytes().replace(b",-,\r\n", b",-,- see me\r\n"))
+    term.slt("grade", download, "--roster", worksheet)
+    assert term.slt("export") == 0
+    header, row = term.table("export/hw/moodle-worksheet.csv")
+    assert (header[-1], row[-1]) == ("Last modified (grade)", "-")
+
+
+def test_another_assignments_download_is_refused_and_changes_nothing(term, capsys):
+    term.slt("grade", term.pack("canvas")[0])
+    before, other = term.rows(), json.dumps(notebook(code("days = 3"))).encode()
+    for student in term.course.students[1:]:
+        student.uploads.append(downloads.Upload(downloads.DUE, "next.ipynb", other))
+    assert term.slt("grade", term.pack("canvas")[0]) == 1
+    assert "5 of its 6 submissions are not of hw" in capsys.readouterr().err
+    term.slt("export")
+    assert term.rows() == before
 
 
 def test_blackboard_accounts_for_every_file(term):

@@ -1,0 +1,105 @@
+"""Work that is not where the master expects it is found, or goes to a person."""
+
+import pytest
+
+from tests.grader.building import (
+    Classroom,
+    answer,
+    check,
+    code,
+    notebook,
+    stripped,
+    text,
+    written,
+)
+
+pytestmark = pytest.mark.xdist_group("misplaced")
+QUESTION = "## Why\n\n(a) Is doubling a linear map?\n\n(b) Its inverse is a ____ map, like it."
+MASTER = notebook(
+    text("# Doubling\n\nWrite `double(x)`, which returns twice its argument."),
+    answer("double", "def double(x): return 2 * x"),
+    check("double_test", "assert double(3) == 6"),
+    text(QUESTION),
+    written("why", "It is."),
+    text("## Farewell\n\nRemember to hand this notebook in."),
+)
+OTHER = notebook(
+    text("# Halving\n\nWrite `halve(x)`, which undoes the doubling."),
+    answer("halve", "def halve(x): return x / 2"),
+    check("halve_test", "assert halve(4) == 2"),
+)
+PROOF, RIGHT, WRONG = "Sums distribute.", "def double(x): return x + x", "def double(x): return x"
+
+# name: (a place in the master, the new text for its cell)
+TYPED = {
+    "between_parts": (3, QUESTION.replace("(b)", f"{PROOF}\n\n(b)")),
+    "after_a_part": (3, QUESTION.replace("map?", f"map? {PROOF}")),
+    "in_a_blank": (3, QUESTION.replace("____", PROOF)),
+    "over_the_question": (3, PROOF),
+    "above_the_next_heading": (5, f"{PROOF}\n\n## Farewell\n\nRemember to hand this notebook in."),
+}
+# name: (the cells that go, those that come in their place)
+REPLACED = {
+    "question_deleted": (slice(3, 4), [text(PROOF)]),
+    "next_cell_deleted": (slice(5, 6), [text(PROOF)]),
+    "as_a_comment": (slice(5, 5), [code(f"# {PROOF}")]),
+}
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("misplaced"), MASTER)
+    room.set_master(OTHER, "other")
+    other = room.release(halve="def halve(x): return x * 0.5")
+    room.set_master(MASTER)
+    books = {}
+
+    def cells_of(name, **answers):
+        return books.setdefault(name, room.release(**{"double": RIGHT} | answers))["cells"]
+
+    for name, (place, source) in TYPED.items():
+        cells_of(name)[place]["source"] = source
+    for name, (places, new) in REPLACED.items():
+        cells_of(name)[places] = new
+    cells_of("half_outside", why="Yes.")[3]["source"] = TYPED["between_parts"][1]
+    cells_of("older_wording")[3]["source"] = QUESTION.replace("linear", "liner")
+    cells = cells_of("draft_copy", why=PROOF)
+    cells.insert(2, cells[1] | {"cell_type": "raw", "source": WRONG})
+    cells = cells_of("draft_original", why=PROOF)
+    cells[1:2] = code(RIGHT), cells[1] | {"cell_type": "markdown", "source": WRONG}
+    for name, book in books.items():
+        for student, saved in ((name, book), (f"{name}_stripped", stripped(book))):
+            room.hand_in(f"{student}/hw.ipynb", saved)
+            room.hand_in(f"{student}/other.ipynb", other)
+    joined = room.release(double=RIGHT)
+    joined["cells"].append(code(other["cells"][1]["source"]))
+    room.hand_in("joined/hw.ipynb", joined)
+    room.grade()
+    return room
+
+
+@pytest.mark.parametrize("saved", ["", "_stripped"])
+@pytest.mark.parametrize("name", [*TYPED, *REPLACED, "half_outside"])
+def test_an_answer_outside_its_box_waits_for_a_person_who_can_see_it(room, name, saved):
+    assert room.rows()[name + saved]["status"] in ("needs_marking", "needs_review")
+    assert PROOF in room.feedback(name + saved)
+    assert PROOF in (room.outcome.folder.autograded(name + saved) / "hw.ipynb").read_text()
+
+
+@pytest.mark.parametrize("student", ["older_wording", "older_wording_stripped"])
+def test_a_corrected_question_is_not_taken_for_an_answer(room, student):
+    assert room.rows()[student]["status"] == "graded"
+    assert "liner" not in room.feedback(student)
+
+
+@pytest.mark.parametrize("saved", ["", "_stripped"])
+@pytest.mark.parametrize("name", ["draft_copy", "draft_original"])
+def test_a_draft_that_was_switched_off_is_not_run(room, name, saved):
+    assert room.rows()[name + saved]["score"] == "2"
+
+
+def test_an_answer_in_the_other_notebook_goes_to_review(room):
+    row = room.rows()["joined"]
+    assert row["status"] == "needs_review"
+    assert "hw.ipynb may hold halve, which belongs in other.ipynb" in row["notes"]
+    assert "For the whole assignment" in room.feedback("joined")
