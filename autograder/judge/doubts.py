@@ -12,6 +12,7 @@ _DATA_SUBCLASS = re.compile(
     r"|OrderedDict|namedtuple|NamedTuple|IntEnum|StrEnum|ndarray|DataFrame|Series)\b",
     re.MULTILINE,
 )
+_MISSING_NAME = re.compile(r"name '(\w+)' is not defined")
 _NUMBERED_OUTPUT = re.compile(r"\bOut\[\d|\b_\d+\b")
 
 
@@ -24,15 +25,15 @@ def add_doubts(
     own_code = case.script.own_code
     subclasses = set(_DATA_SUBCLASS.findall(own_code))
     # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
-    stops = [
-        run
+    stops = {
+        index: run
         for index, run in runs.items()
         if run.error and loosely_bound(entries[index].source) & test.learner_names
-    ]
-    errors = {verdict.error, *(run.error for run in stops)}
+    }
+    errors = {verdict.error, *(run.error for run in stops.values())}
     if test.editable_cells & case.script.edited:
         verdict.doubt = "the learner changed an unlocked cell whose values the test uses"
-    elif cell_doubt and (verdict.unanswered or any(run.is_denied for run in stops)):
+    elif cell_doubt and (verdict.unanswered or any(run.is_denied for run in stops.values())):
         verdict.doubt = cell_doubt
     elif (discarded and "NameError" in errors) or (
         verdict.unanswered and discarded & test.learner_names
@@ -40,7 +41,20 @@ def add_doubts(
         verdict.doubt = "the learner added code to a locked cell, which was not run"
     elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
         verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
+    elif name := _withheld(case, runs if verdict.unanswered else stops):
+        verdict.doubt = f"a cell uses `{name}` from a test, which could not be handed to it"
     elif errors & {"NameError", "KeyError"} and _NUMBERED_OUTPUT.search(own_code):
         verdict.doubt = "the learner takes a cell's output by its number, and no history is kept"
     elif "set_printoptions" in own_code and test.reads & {"str", "repr"}:
         verdict.doubt = "the learner set NumPy's print options, which the test's own text lacks"
+
+
+def _withheld(case: Case, runs: dict[int, CellRun]) -> str:
+    """A name that one of these cells lacked, and that a test above it binds in a notebook."""
+    entries, steps = case.script.entries, case.plan.steps
+    for index, run in runs.items():
+        if entries[index].by_learner and (missing := _MISSING_NAME.match(run.message)):
+            tests = (steps[e.position].test for e in entries[:index] if e.position is not None)
+            if any(test and missing[1] in test.binds for test in tests):
+                return missing[1]
+    return ""

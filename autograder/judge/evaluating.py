@@ -18,7 +18,9 @@ from autograder.notebooks.plan import Code, Test
 _MANY_MESSAGES = 1_000  # so that crossing, and not the answer, may have taken the time
 
 
-def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Case) -> Verdict:
+def verdict_of(
+    test: Test, code: Code, hidden: bool, names: Namespace, case: Case, folder: str
+) -> Verdict:
     needs, session = None if case.needs is None else case.needs[test.grade_id], names.session
     # The reference's run shows what its text does not, as with `shuffle(deck)`.
     seen_to_change = union(one.changed_variables for one in (case.needs or {}).values())
@@ -27,7 +29,7 @@ def verdict_of(test: Test, code: Code, hidden: bool, names: Namespace, case: Cas
     try:
         with (
             contextlib.redirect_stderr(io.StringIO()) as complaints,
-            refusing_patches(case, test, names),
+            refusing_patches(case, test, names, folder),
             _testing(names, case.limits),
         ):
             try:

@@ -113,7 +113,7 @@ def _play(sitting: Sitting, case: Case, secret: bool, last: int) -> list[Attempt
             attempts.append(Attempt(step.test, index, before, sitting.bookmark(), verdict, changed))
             if _deserves_retry(attempts[-1], case, end):
                 waiting.append(attempts[-1])
-            sitting.share_visible_names(step.test)
+            sitting.share_visible_names(step.test, index)
             if not secret:
                 begin_waiting(sitting, attempts[-1], case)
     retry(list(waiting), end)

@@ -38,12 +38,12 @@ class LearnerLink:
         self.cpu_seconds = 0.0
         self._limits, self._judge = chosen, os.getpid()
         self._given_files = sum(name.count("/") + 1 for name in files)
-        self._scratch = make_scratch(root, files)
+        self.scratch = make_scratch(root, files)
         self._child = spawn(zygote, LEARNER)
         self._channel = self._child.channel(self._watch)
         self._ready = False
         self._step = 0
-        self._channel.send(Briefing(self._scratch, chosen))
+        self._channel.send(Briefing(self.scratch, chosen))
         self.begin_step()
 
     def __enter__(self) -> Self:
@@ -54,7 +54,7 @@ class LearnerLink:
 
     def close(self) -> None:
         self._child.end()
-        remove_tree(self._scratch)
+        remove_tree(self.scratch)
 
     def begin_step(self, tracks: bool = False) -> None:
         self._step, self._tracks = self._step + 1, tracks
@@ -117,7 +117,7 @@ class LearnerLink:
             raise LearnerLost(f"It had not finished after {waited} on the clock.", doubt=True)
         if self._child.process.num_threads() > limits.THREADS:
             raise LimitPassed(f"the limit of {limits.THREADS} threads")
-        if has_more_entries(self._scratch, limits.SCRATCH_FILES + self._given_files):
+        if has_more_entries(self.scratch, limits.SCRATCH_FILES + self._given_files):
             raise LimitPassed(f"the limit of {limits.SCRATCH_FILES:,} files")
         if self._written() > limits.WRITTEN_BYTES:
             raise LimitPassed(f"the limit of {limits.WRITTEN_BYTES // limits.MB:,} MB written")

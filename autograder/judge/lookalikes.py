@@ -58,9 +58,16 @@ def doubt_on_globals(test: Test, names: Namespace, mentioned: set[str]) -> str:
         reached = session.ask("reached", *test.learner_names).value
         for name in sorted(suspects & reached.keys() if type(reached) is dict else ()):
             # Compared here, since the test's value may be a secret.
-            if not reached[name] or (
-                not other_than_data(names[name])
-                and session.ask("digest", name).value != digest_of(names, name)
+            is_own_function = (
+                type(value := names[name]) is FunctionType and value.__globals__ is names
+            )
+            if (
+                not reached[name]
+                or is_own_function
+                or (
+                    not other_than_data(value)
+                    and session.ask("digest", name).value != digest_of(names, name)
+                )
             ):
                 return f"the answer reads the global `{name}`, and cannot see a test's value for it"
     return ""

@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+from annotationlib import Format
 from collections.abc import Callable
 from pathlib import PosixPath
 from types import FunctionType, ModuleType
@@ -26,15 +27,15 @@ def _place_in_a_library(value: Any) -> list[str] | None:
 
 
 def _outline(value: Any) -> list[Any]:
-    """Its name and docstring, and its parameters if they are all plain."""
+    """Its name, docstring and parameters. Of a default, only that there is one."""
     labels = [getattr(value, label, None) for label in ("__name__", "__doc__")]
     parameters = None
-    if type(value) is FunctionType and not (value.__defaults__ or value.__dict__):
-        code = value.__code__
-        if not (
-            code.co_kwonlyargcount or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
-        ):
-            parameters = list(code.co_varnames[: code.co_argcount])
+    if type(value) is FunctionType and not value.__dict__:
+        signature = inspect.signature(value, annotation_format=Format.STRING)
+        parameters = [
+            (one.name, int(one.kind), one.default is not one.empty)
+            for one in signature.parameters.values()
+        ]
     return [*(encodable(label) if type(label) is str else None for label in labels), parameters]
 
 
@@ -43,6 +44,7 @@ class JudgeReferences:
         self.callbacks: dict[int, Callable[..., Any]] = {}
         self._session = session
         self.lent_objects: set[str] = set()  # the types of those that the learner can only call
+        self._outlines: dict[int, list[Any]] = {}  # of the callbacks
         self._remotes: dict[int, Remote] = {}
         self._types: dict[int, type[Remote]] = {}
 
@@ -66,7 +68,9 @@ class JudgeReferences:
             return ["judge", id(value), "library", *place]
         if not inspect.isroutine(value):
             self.lent_objects.add(type(value).__name__)
-        return ["judge", id(value), "callback", *_outline(value)]
+        if id(value) not in self._outlines:
+            self._outlines[id(value)] = _outline(value)
+        return ["judge", id(value), "callback", *self._outlines[id(value)]]
 
     def resolve(self, *reference: Any) -> object:
         match reference:

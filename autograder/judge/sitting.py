@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from autograder import limits
+from autograder.judge.borrowing import borrowed
 from autograder.judge.candidate import Candidate
 from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.exchange import Unsupported
@@ -23,6 +24,7 @@ from autograder.judge.provided_cell import ProvidedCell
 from autograder.judge.reflection import reflect
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session
+from autograder.judge.stale_files import dropping_stale_files
 from autograder.judge.streams import SharedStreams
 from autograder.notebooks.names import words
 from autograder.notebooks.plan import Code, Step, Test
@@ -73,7 +75,6 @@ class Sitting:
         start = functools.partial(LearnerLink, zygote, root, files, case.limits)
         self.candidate = Candidate(start, self._names, self.streams, case)
         self._provided = Provided(self._names, own_code, self._mentioned, self.candidate.unsent)
-        self._borrowed = self._mentioned - self._provided.rebound
         share_figure_commands(self._names)
         reflect(self._names)
 
@@ -96,7 +97,8 @@ class Sitting:
         seeds = {name: one if isinstance(one, int) else None for name, one in starts.items()}
         try:
             quiet = self._quiet or self._output_room <= 0
-            reply = self.candidate.run_cell(index, source, quiet, seeds)
+            with self._watching_files(index):
+                reply = self.candidate.run_cell(index, source, quiet, seeds)
         except (LearnerLost, Unsupported) as trouble:
             self.fatal_entries.add(index)
             self.runs[index] = CellRun(error="Stopped", message=str(trouble))
@@ -117,6 +119,12 @@ class Sitting:
             if failure.is_denial:
                 run.is_denied = True
                 self.cell_doubt = f"a cell raised {run.error}, which the grader may have caused"
+
+    def _watching_files(self, index: int) -> contextlib.AbstractContextManager[None]:
+        case = self._case  # the reference's entries are the master's cells
+        if case.needs is None and case.plan.steps[index].uses_an_answer:
+            return dropping_stale_files(self._session.link.scratch, self.scratch)
+        return contextlib.nullcontext()
 
     def prepare(self, step: Step, index: int, position: int) -> ProvidedCell:
         """Before the learner's process runs a provided cell."""
@@ -174,7 +182,7 @@ class Sitting:
         changed = self._provided.changed_data(compared, test.sees_identity)
         if checked := changed & test.guarded_names:
             return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked)))
-        verdict = verdict_of(test, code, hidden, self._names, self._case)
+        verdict = verdict_of(test, code, hidden, self._names, self._case, self.scratch)
         trouble = self._session.trouble
         self.unsettled |= isinstance(trouble, LearnerLost) and trouble.doubt
         self.changed_variables = self._session.copies.changed_in_this_step
@@ -187,10 +195,11 @@ class Sitting:
             verdict.doubt = self._difference_from_a_notebook(test, verdict)
         return verdict
 
-    def share_visible_names(self, test: Test) -> None:
+    def share_visible_names(self, test: Test, index: int) -> None:
         """In a notebook, later cells can use what a visible test imported or defined."""
         self.candidate.run_imports(test.later_imports)
-        wanted = (test.visible_names & self._borrowed) | test.read_by_cells
+        used = (test.visible_names & self._mentioned) | test.left_to_answers
+        wanted = borrowed(used, self._case.script, index) | test.read_by_cells
         # It may have failed before it bound a name, and the judge's value may be an old one.
         self._offer(wanted & (self._names.newly_bound | test.reads))
 

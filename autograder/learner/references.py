@@ -1,13 +1,14 @@
 """The learner's table of what crosses as a reference: its objects, and tests' functions."""
 
 import importlib
-import inspect
 import os
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from autograder.learner.outputs import encodable
+from autograder.wire.signatures import signature_from
 from autograder.wire.specials import INHERITED, specials_of
 
 _INHERITED = {id(method): name for name, method in INHERITED.items()}
@@ -18,6 +19,7 @@ class LearnerReferences:
     def __init__(self, names: dict[str, Any], call_back: CallBack) -> None:
         self.objects: dict[int, object] = {}
         self._names, self._call_back = names, call_back
+        self._one_at_a_time = threading.RLock()  # an answer's threads share one socket
         self._borrowed: dict[int, object] = {}  # by the judge's handle
         self._lent_as: dict[int, list[Any]] = {}  # by id, the reference that brought each
 
@@ -53,17 +55,16 @@ class LearnerReferences:
         """The judge is trusted."""
 
     def _callback(
-        self, handle: int, name: str | None, doc: str | None, parameters: list[str] | None
+        self, handle: int, name: str | None, doc: str | None, parameters: list[Any] | None
     ) -> Callable[..., Any]:
         def function_from_the_test(*args: Any, **kwargs: Any) -> Any:
-            return self._call_back(handle, args, kwargs)
+            with self._one_at_a_time:
+                return self._call_back(handle, args, kwargs)
 
         function: Any = function_from_the_test
         function.__name__ = function.__qualname__ = name or function.__name__
         function.__doc__ = doc
         if parameters is not None:  # `curve_fit` counts them
-            kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-            function.__signature__ = inspect.Signature(
-                [inspect.Parameter(p, kind) for p in parameters]
-            )
+            parts = [(one, kind, {"default": ...} if has else {}) for one, kind, has in parameters]
+            function.__signature__ = signature_from(parts, {})
         return function_from_the_test

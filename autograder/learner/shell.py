@@ -2,11 +2,14 @@
 
 import asyncio
 import builtins
+import contextlib
 import inspect
 import io
 import linecache
 import logging
 import marshal
+import os
+import re
 import sys
 from types import CodeType
 from typing import Any
@@ -25,6 +28,7 @@ _IDLE_LINE_MAGICS = """
     tensorflow_version
 """
 _IDLE_CELL_MAGICS = "bash sh script shell"
+_MKDIR = re.compile(r"mkdir +(?:-p +)?([\w./][\w./ -]*)")
 _FIGURE_DPI = 80
 _USUAL_FONT_SIZES = (11, 12, 14)  # besides the default
 
@@ -56,7 +60,11 @@ class LearnerShell(InteractiveShell):
         stub_colab()
 
     def system(self, cmd: str) -> None:
-        """Shell escapes do nothing."""
+        """Shell escapes do nothing, except make the folder that a figure is then saved in."""
+        if made := _MKDIR.fullmatch(cmd.strip()):
+            for folder in made[1].split():
+                with contextlib.suppress(OSError):
+                    os.makedirs(folder)
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
         return SList()

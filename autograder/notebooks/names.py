@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 _WRAPPING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
-_OTHER_MAGIC = re.compile(r"^([ \t]*)[%!](?![= ]).*$", re.MULTILINE)
+_OTHER_MAGIC = re.compile(r"^([ \t]*)(?:[%!](?![= ]).*|\?+[\w.*]+ *|[\w.*]+\?+ *)$", re.MULTILINE)
 _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|capture|prun)\b")
 _LOOSE_BINDING = re.compile(
     r"^(?:async +)?(?:def|class) +(\w+)"

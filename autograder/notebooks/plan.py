@@ -25,6 +25,7 @@ class Test(Struct):
     opening_imports: str  # the visible ones above its first other statement
     later_imports: str
     visible_names: set[str]
+    binds: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
     state: set[str]  # globals that the answers above it change, which it may reset and then read
     provided_data: set[str]  # that it reads
@@ -37,6 +38,7 @@ class Test(Struct):
     catches_exit: bool
     shares: set[str] = set()  # its names that come from earlier cells, or that later ones read
     read_by_cells: set[str] = set()  # what it binds or changes that later cells, not tests, read
+    left_to_answers: set[str] = set()  # what later tests read, and the reference happens to rebind
 
 
 class Step(Struct):
@@ -53,6 +55,7 @@ class Step(Struct):
     calls: set[str] = set()  # the provided functions and classes that it uses
     capturing: set[str] = set()  # its definitions that hold data
     is_whole: bool = False  # `provided` is all of the cell that the learner runs
+    uses_an_answer: bool = False  # or is one
     has_effect: bool = False  # outside the variables
     is_needed: bool = True  # a test reads what it binds, so it must not fail
     read_later: set[str] = set()  # by the judge's other cells, which may draw from a generator

@@ -52,7 +52,6 @@ class _Planner:
         self.owners = Ownership()
         self.reach = Reach(self.owners)
         self.inherited: dict[int, set[str]] = {}
-        self.test_writes: dict[int, set[str]] = {}
         self.hidden_binds: dict[int, set[str]] = {}
         self.editable_origin: dict[str, int] = {}
         self.provided_data: set[str] = set()
@@ -140,6 +139,7 @@ class _Planner:
 
     def _give_learner(self, statement: Statement) -> None:
         names = self.owners.give_learner(statement)
+        self.steps[-1].uses_an_answer = True
         self.steps[-1].released |= names
         self.steps[-1].claimed -= names
         for step in self.steps:
@@ -160,7 +160,6 @@ class _Planner:
         is_tail = dumps[0][: len(visible)] == dumps[1]
         hidden = whole[len(visible) :] if is_tail else whole
         called = self.owners.definitions(self.owners.with_callees(union(s.reads for s in hidden)))
-        self.test_writes[position] = binds
         self.hidden_binds[position] = union(
             [*(s.binds for s in hidden), *map(rebound_when_called, called)]
         )
@@ -185,6 +184,7 @@ class _Planner:
             opening_imports=_imports(opening),
             later_imports=_imports(visible[len(opening) :]),
             visible_names=union(s.binds for s in visible if not s.is_import),
+            binds=binds,
             editable_cells={
                 self.editable_origin[name]
                 for name in reads & self.owners.judge & self.editable_origin.keys()
@@ -206,7 +206,7 @@ class _Planner:
         guarded = union(s.reads for s in whole if isinstance(s.node, ast.If))
         if not (answers := owners.with_callees(guarded) & owners.learner - binds):
             return ""
-        earlier = union(list(self.test_writes.values())[:-1]) - owners.imported
+        earlier = union(step.test.binds for step in self.steps if step.test) - owners.imported
         earlier -= union(definition.binds for definition in owners.definitions(earlier))
         return "" if earlier & read_before_bound(whole, owners.with_callees) else min(answers)
 
@@ -220,13 +220,17 @@ class _Planner:
     def _note_what_outlives_each_test(self) -> None:
         by_tests: set[str] = set()
         by_cells: set[str] = set()
+        rebound: set[str] = set()
         for position, inherited in reversed(self.inherited.items()):
             if not (test := self.steps[position].test):
                 by_cells |= inherited
+                rebound |= self.steps[position].released & by_tests
                 continue
             later = by_tests | by_cells | self.forwarded
-            test.shares = inherited | (self.test_writes[position] & later)
-            test.read_by_cells = self.test_writes[position] & by_cells
+            test.shares = inherited | (test.binds & later)
+            test.read_by_cells = test.binds & by_cells
+            test.left_to_answers = test.binds & rebound
+            rebound -= test.left_to_answers
             if self.hidden_binds[position] & later:
                 test.hidden_tail = None
             by_tests |= inherited
@@ -246,6 +250,7 @@ class _Planner:
             used = self.used.get(position, set())
             reads = union(s.reads for s in own)
             writes = union(s.binds | s.changes for s in own) - imported
+            required -= step.released
             step.is_needed = any(s.binds & required for s in own)
             required |= reads if writes & required and step.is_needed else set()
             # Any call may change its arguments, as `shuffle(xs)` and `rows.pop()` do.

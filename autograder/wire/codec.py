@@ -4,7 +4,6 @@ A tree is a primitive, or a list whose first item names the type. Decoding calls
 constructors in this package, so a tree from the learner can describe data and nothing else.
 """
 
-import collections
 import contextlib
 import enum
 import itertools
@@ -18,6 +17,7 @@ import numpy as np
 import xxhash
 
 from autograder.limits import NESTING, LimitPassed
+from autograder.wire import named
 from autograder.wire.arrays import (
     PLAIN_ARRAYS,
     PLAIN_DTYPE,
@@ -38,7 +38,7 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list,
 _CHANGEABLE = frozenset(
     {"list", "set", "dict", "OrderedDict", "Counter", "defaultdict", "deque", "bytearray"}
     | {"array", "matrix", "object array", "pandas.DataFrame", "pandas.Series"}
-    | {"Generator", "RandomState", "Bunch"}
+    | {"Generator", "RandomState", *named.BUNCHES}
 )
 
 
@@ -160,10 +160,10 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         _note_methods(references, itertools.chain(values, *runs, *(one.flat for one in columns)))
         return frames.BUILDERS[name](*values)
     values = [decode(part, references, seen, depth + 1) for part in parts]
-    if name in ("namedtuple", "Bunch"):
-        _note_methods(references, values if name == "namedtuple" else dict(values).values())
-    if name in _OF_A_NAMED_CLASS:
-        return _OF_A_NAMED_CLASS[name](references.named(values[0]), *values)
+    if name in ("namedtuple", "extended tuple", *named.BUNCHES):
+        _note_methods(references, dict(values).values() if name in named.BUNCHES else values)
+    if name in named.OF_A_NAMED_CLASS:
+        return named.OF_A_NAMED_CLASS[name](references.named(values[0]), *values)
     return _BUILDERS[name](*values)
 
 
@@ -227,10 +227,8 @@ def _describe(value: Any, kind: type, seen: Seen) -> tuple[str, Any] | None:
 
         if described := frames.describe(value):
             return described
-    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-        return "namedtuple", (kind.__name__, tuple(kind._fields), *tuple.__iter__(value))
-    if kind is getattr(sys.modules.get("sklearn.utils"), "Bunch", None):
-        return "Bunch", dict.items(value)
+    if described := named.described(value, kind):
+        return described
     if not (base := next(filter(RECIPES.__contains__, kind.__mro__), None)):
         return None
     if str(kind.__module__).startswith("scipy.sparse"):  # one layout is a `dict` in name only
@@ -246,35 +244,12 @@ def _object_array(shape: tuple[int, ...], items: tuple[object, ...]) -> Any:
     return np.fromiter(items, object, len(items)).reshape(shape)
 
 
-def _bunch(*pairs: tuple[object, object]) -> Any:
-    if any(issubclass(type(key), str) and str(key).startswith("__") for key, _ in pairs):
-        raise ValueError("NumPy would take `__array_interface__` for an address")
-    bunch = sys.modules["sklearn.utils"].Bunch() if "sklearn.utils" in sys.modules else {}
-    bunch.update(pairs)
-    return bunch
-
-
-def _member(own: Any, name: str, member: str, plain: object) -> Any:
-    """Of an `IntEnum`, say. Where this side has no such member, its plain value."""
-    found = own.__members__.get(member) if type(own) is enum.EnumType else None
-    return found if found is not None and found == plain else plain
-
-
-def _namedtuple(own: Any, name: str, fields: tuple[str, ...], *items: object) -> Any:
-    is_tuple = issubclass(type(own), type) and issubclass(own, tuple)
-    if is_tuple and getattr(own, "_fields", None) == fields:
-        return own._make(items)
-    kind: Any = collections.namedtuple(name, fields, rename=True)  # type: ignore[misc]
-    return kind(*items)
-
-
-_OF_A_NAMED_CLASS: dict[str, Callable[..., Any]] = {"namedtuple": _namedtuple, "member": _member}
 _BUILDERS: dict[str, Callable[..., Any]] = {
     **{kind.__name__: build for kind, (_, build) in RECIPES.items()},
     "object array": _object_array,
     "dtype": plain_dtype,
     "nan": _NANS.__getitem__,
-    "Bunch": _bunch,
+    **named.BUILDERS,
     "type": _TYPES.__getitem__,
     "numpy type": np.sctypeDict.__getitem__,
 }
