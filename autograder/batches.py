@@ -76,8 +76,18 @@ class Batches:
         assert submission is not None
         files = kept_files(self.ledger.folder.attempt(student, submission.handed.attempt_id))
         choice = self.examiner.choose(files, submission.handed.troubles)
+        self._doubt_partial_upload(submission, choice)
         size = sum(map(len, files.values()))
         return _Pending(submission, size, choice, self.examiner.submit(self.executor, choice))
+
+    def _doubt_partial_upload(self, submission: Submission, choice: Choice) -> None:
+        """Some students upload their notebooks one at a time."""
+        lacking = self.examiner.plans.keys() - choice.scripts.keys()
+        for attempt_id in submission.handed.earlier if lacking and choice.scripts else ():
+            files = kept_files(self.ledger.folder.attempt(submission.student, attempt_id))
+            if found := lacking & self.examiner.choose(files, []).scripts.keys():
+                choice.doubts.append(f"{min(found)}.ipynb is only in an earlier attempt")
+                return
 
     def _finish(self, finished: list[_Pending]) -> None:
         works = [(one, self._work(one)) for one in finished]

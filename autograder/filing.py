@@ -42,11 +42,10 @@ def take_times(worksheet: Roster, ledger: Ledger) -> None:
     times = {person.download_id: person.time for person in worksheet.people if person.time}
     timed = {}
     for student, handed in ledger.handed().items():
-        lms, account = handed.origins[0].account
-        time = times.get(account) if lms is Lms.MOODLE else None
-        delay = worksheet.saved - handed.fetched
-        if time and not handed.time and time not in handed.earlier_times and delay > -_TOGETHER:
-            handed.time_is_bound = delay > _TOGETHER
+        time = times.get(handed.origins[0].id) if handed.lms is Lms.MOODLE else None
+        is_stale = worksheet.saved < min(handed.saved, handed.fetched) - _TOGETHER
+        if time and not (handed.time or time in handed.earlier_times or is_stale):
+            handed.time_is_bound = worksheet.saved > handed.fetched + _TOGETHER
             handed.time, timed[student] = time, handed
     ledger.hand_in(timed)
 

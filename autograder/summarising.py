@@ -1,14 +1,16 @@
 """Reduces a student's judged notebooks to one result for each task."""
 
+import itertools
 from typing import NamedTuple
 
 from autograder.intake.choosing import Choice
 from autograder.notebooks.master import Assignment, MasterNotebook, Role, digest
-from autograder.notebooks.names import loosely_bound, words
+from autograder.notebooks.names import loosely_bound, union, words
 from autograder.notebooks.plan import Plan
 from autograder.notebooks.reading import laid_out, normalised
-from autograder.notebooks.script import Entry
+from autograder.notebooks.script import Entry, Script
 from autograder.store.answers import answer_id
+from autograder.store.aside import address
 from autograder.store.records import NotebookWork, Summary, TaskResult, Work
 
 
@@ -20,6 +22,7 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
         if notebook.name in work:
             beside = digest(*sorted(choice.side_files[notebook.name].values()))
             summary.tasks += _results(notebook, plans[notebook.name], work[notebook.name], beside)
+            summary.unscored |= _unscored(notebook, work[notebook.name].script)
             summary.notes += work[notebook.name].script.notes
         else:
             summary.tasks += [TaskResult(notebook.name, c.grade_id, 0, "") for c in notebook.graded]
@@ -34,7 +37,7 @@ def _results(
     own = [entry for entry in script.entries if entry.by_learner]
     code = [_Code(e, loosely_bound(e.source), words(e.source)) for e in own if e.is_code]
     results = []
-    for entry in script.entries:
+    for place, entry in enumerate(script.entries):
         if entry.position is None or not (cell := master.cells[entry.position]).is_graded:
             continue
         result = TaskResult(master.name, cell.grade_id, None, "")
@@ -47,12 +50,33 @@ def _results(
             result.doubt = script.doubts.get(cell.grade_id, "")
             result.score = None if entry.by_learner or result.doubt else 0
             if not result.doubt:
-                answer = [entry] if entry.by_learner else []
+                answer = _with_its_code(script, place, code) if entry.by_learner else []
         parts = [(laid_out if part.is_code else normalised)(part.source) for part in answer]
         files = beside if cell.is_code or cell.role is Role.TASK else ""
-        result.answer = answer_id(bool(test), digest(files, *parts), digest(script.digest, beside))
+        result.answer = answer_id(
+            "test" if test else "marked", digest(files, *parts), script.digest
+        )
         results.append(result)
     return results
+
+
+def _unscored(master: MasterNotebook, script: Script) -> dict[str, str]:
+    answers = ((master.cells[e.position], e) for e in script.entries if e.position is not None)
+    return {
+        address((master.name, cell.grade_id)): answer_id(
+            "unscored", digest(laid_out(entry.source)), script.digest
+        )
+        for cell, entry in answers
+        if cell.role is Role.ANSWER
+    }
+
+
+def _with_its_code(script: Script, place: int, code: list[_Code]) -> list[Entry]:
+    """A marked answer, the code that the learner added below it, and the cells that those use."""
+    entry, *later = script.entries[place:]
+    below = [e for e in itertools.takewhile(lambda e: e.position is None, later) if e.is_code]
+    used = union(words(e.source) for e in (entry, *below) if e.is_code)
+    return [entry, *below, *_reached(code, used)]
 
 
 class _Code(NamedTuple):

@@ -74,12 +74,10 @@ def _untimed(handed: Handed, due: datetime, deadline: Deadline) -> Lateness:
         return Lateness(note="Canvas gives no time, and does not mark it late.")
     if deadline.policy.untimed == "on time":
         return Lateness(note="The download gives no time; counted as on time.")
-    cure = "Give --roster a newly saved worksheet, or set" if _is_moodle(handed) else "Set"
+    cure = "Set"
+    if handed.lms is Lms.MOODLE:
+        cure = "Give --roster a worksheet whose file is newer than the download's, or set"
     return Lateness(doubt=f"the download gives no time. {cure} handed_in or untimed in {FILE_NAME}")
-
-
-def _is_moodle(handed: Handed) -> bool:
-    return any(origin.lms is Lms.MOODLE for origin in handed.origins[:1])
 
 
 def _percent(time: datetime, due: datetime, deadline: Deadline) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder.notebooks.align import Alignment, align, resemblance
-from autograder.notebooks.master import Assignment, MasterNotebook, Role
+from autograder.notebooks.master import Assignment, MasterNotebook, Role, digest
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.reading import Cell, Unreadable, read_cells
 from autograder.notebooks.script import Script, learner_script
@@ -65,6 +65,8 @@ def choose(
         if master.name in candidates:
             name, choice.scripts[master.name] = _best(candidates[master.name], master, choice)
             choice.side_files[master.name] = _beside(name, others, files)
+            beside = sorted(choice.side_files[master.name].values())
+            choice.scripts[master.name].digest = digest(files[name], *beside)
             absent = [master.cells[position] for position in alignments[name].missing()]
         else:
             choice.notes.append(f"{master.name}.ipynb was not handed in.")
@@ -118,7 +120,10 @@ def _master_of(
     # A notebook started afresh repeats nothing, but still defines what the tests ask for.
     bound = {name for cell in cells if cell.is_code for name in loosely_bound(cell.source)}
     master = max(assignment.notebooks, key=lambda nb: (len(bound & _asked_for(nb)), fit(nb)))
-    if bound & _asked_for(master):
+    # Next week's may provide this week's function, but has graded cells of its own.
+    known = {cell.grade_id for nb in assignment.notebooks for cell in nb.cells}
+    is_another = any(cell.grading.get("grade") and cell.grade_id not in known for cell in cells)
+    if bound & _asked_for(master) and not is_another:
         return master
     headings = [
         cell.source.strip() for cell in cells if not cell.is_code and cell.source[:2] == "# "

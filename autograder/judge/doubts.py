@@ -2,7 +2,7 @@
 
 import re
 
-from autograder.judge.results import Case, CellRun, Verdict
+from autograder.judge.results import Case, CellRun, Ruling
 from autograder.notebooks.names import loosely_bound
 from autograder.notebooks.plan import Test
 
@@ -16,9 +16,8 @@ _MISSING_NAME = re.compile(r"name '(\w+)' is not defined")
 _NUMBERED_OUTPUT = re.compile(r"\bOut\[\d|\b_\d+\b")
 
 
-def add_doubts(
-    verdict: Verdict, test: Test, case: Case, runs: dict[int, CellRun], cell_doubt: str
-) -> None:
+def add_doubts(ruling: Ruling, test: Test, case: Case, cell_doubt: str) -> None:
+    verdict = ruling.verdicts[test.grade_id]
     if verdict.passed or verdict.doubt:
         return
     entries, discarded = case.script.entries, case.script.discarded_names
@@ -27,7 +26,7 @@ def add_doubts(
     # A cell that stopped early leaves a placeholder, or an earlier value, under the tested name.
     stops = {
         index: run
-        for index, run in runs.items()
+        for index, run in ruling.runs.items()
         if run.error and loosely_bound(entries[index].source) & test.learner_names
     }
     errors = {verdict.error, *(run.error for run in stops.values())}
@@ -41,7 +40,9 @@ def add_doubts(
         verdict.doubt = "the learner added code to a locked cell, which was not run"
     elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
         verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
-    elif name := _withheld(case, runs if verdict.unanswered else stops):
+    elif names := case.script.drafted_names & test.learner_names:
+        verdict.doubt = f"a raw or text cell, which was not run, has another `{min(names)}`"
+    elif name := _withheld(case, ruling, stops):
         verdict.doubt = f"a cell uses `{name}` from a test, which could not be handed to it"
     elif errors & {"NameError", "KeyError"} and _NUMBERED_OUTPUT.search(own_code):
         verdict.doubt = "the learner takes a cell's output by its number, and no history is kept"
@@ -49,12 +50,13 @@ def add_doubts(
         verdict.doubt = "the learner set NumPy's print options, which the test's own text lacks"
 
 
-def _withheld(case: Case, runs: dict[int, CellRun]) -> str:
+def _withheld(case: Case, ruling: Ruling, runs: dict[int, CellRun]) -> str:
     """A name that one of these cells lacked, and that a test above it binds in a notebook."""
     entries, steps = case.script.entries, case.plan.steps
     for index, run in runs.items():
         if entries[index].by_learner and (missing := _MISSING_NAME.match(run.message)):
             tests = (steps[e.position].test for e in entries[:index] if e.position is not None)
-            if any(test and missing[1] in test.binds for test in tests):
+            binders = [test.grade_id for test in tests if test and missing[1] in test.binds]
+            if not all(ruling.verdicts[grade_id].unanswered for grade_id in binders):
                 return missing[1]
     return ""

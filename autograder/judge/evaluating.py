@@ -11,6 +11,7 @@ from autograder.judge import verdicts
 from autograder.judge.namespace import Namespace
 from autograder.judge.patches import refusing_patches
 from autograder.judge.results import Case, Verdict
+from autograder.judge.stale_files import StaleFiles
 from autograder.limits import LimitPassed, Limits
 from autograder.notebooks.names import union
 from autograder.notebooks.plan import Code, Test
@@ -19,17 +20,18 @@ _MANY_MESSAGES = 1_000  # so that crossing, and not the answer, may have taken t
 
 
 def verdict_of(
-    test: Test, code: Code, hidden: bool, names: Namespace, case: Case, folder: str
+    test: Test, code: Code, hidden: bool, names: Namespace, case: Case, stale: StaleFiles
 ) -> Verdict:
     needs, session = None if case.needs is None else case.needs[test.grade_id], names.session
     # The reference's run shows what its text does not, as with `shuffle(deck)`.
     seen_to_change = union(one.changed_variables for one in (case.needs or {}).values())
     names.state = test.state | (seen_to_change & names.released)
+    names.state |= needs.changed_variables if needs else set()
     session.begin_step(test, needs.attributes if needs else None, test.sees_identity)
     try:
         with (
             contextlib.redirect_stderr(io.StringIO()) as complaints,
-            refusing_patches(case, test, names, folder),
+            refusing_patches(case, test, names, stale),
             _testing(names, case.limits),
         ):
             try:

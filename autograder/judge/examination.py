@@ -26,9 +26,8 @@ class MasterFailed(Exception):
 
 def examine(case: Case, zygote: socket.socket, root: str) -> Report:
     report = (_second_sitting if case.so_far else _first_sitting)(case, zygote, root)
-    ruling = report.ruling
     for test in () if report.undecided else case.plan.tests:
-        add_doubts(ruling.verdicts[test.grade_id], test, case, ruling.runs, report.cell_doubt)
+        add_doubts(report.ruling, test, case, report.cell_doubt)
     return report
 
 

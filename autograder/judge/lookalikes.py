@@ -10,7 +10,9 @@ from autograder.judge.exchange import Unsupported
 from autograder.judge.link import LearnerLost
 from autograder.judge.namespace import Namespace
 from autograder.judge.provided_cell import digest_of
+from autograder.judge.remote import Remote
 from autograder.judge.results import Verdict
+from autograder.judge.snapshot import is_a
 from autograder.limits import LimitPassed
 from autograder.notebooks.names import learners_tree, loosely_bound
 from autograder.notebooks.plan import Test
@@ -57,16 +59,15 @@ def doubt_on_globals(test: Test, names: Namespace, mentioned: set[str]) -> str:
             return ""
         reached = session.ask("reached", *test.learner_names).value
         for name in sorted(suspects & reached.keys() if type(reached) is dict else ()):
-            # Compared here, since the test's value may be a secret.
-            is_own_function = (
-                type(value := names[name]) is FunctionType and value.__globals__ is names
-            )
+            value = names[name]
+            is_a_function = callable(value) and not (is_a(value, Remote) or name in names.imported)
             if (
                 not reached[name]
-                or is_own_function
-                or (
-                    not other_than_data(value)
-                    and session.ask("digest", name).value != digest_of(names, name)
+                or is_a_function
+                # Compared here, since the test's value may be a secret.
+                or not (
+                    other_than_data(value)
+                    or session.ask("digest", name).value == digest_of(names, name)
                 )
             ):
                 return f"the answer reads the global `{name}`, and cannot see a test's value for it"

@@ -32,7 +32,7 @@ class Namespace(dict[str, Any]):
         self.forwarded = plan.forwarded
         self.state: set[str] = set()  # variables that this test may reset, and answers then change
         self.replaced = Replacements(self)
-        self._imported, self._library_names = plan.imported, plan.imported | BUILTINS
+        self.imported, self._library_names = plan.imported, plan.imported | BUILTINS
         self.built_ins: dict[str, Any] = {}  # that take the place of Python's
         self.in_test = False
         self._sent: set[str] = set()  # bound last by a test, for both processes
@@ -107,7 +107,7 @@ class Namespace(dict[str, Any]):
             self.replaced.undo(name)
             return
         if was_local := super().__contains__(name):
-            if self.in_test and name in self._imported:
+            if self.in_test and name in self.imported:
                 self._replace_if_a_function(name)
             self.pop(name)
         if not was_local:
@@ -121,8 +121,8 @@ class Namespace(dict[str, Any]):
             self.replaced.begin(name, old)
 
     def outdated(self, names: set[str]) -> set[str]:
-        """The learner's own variables that they have changed since a test bound them."""
-        sent = sorted(names & self._sent & self.released & self.keys())
+        """Changed by the learner since this test bound them or, if they are theirs, any test."""
+        sent = sorted(names & self._sent & (self.released | self.newly_bound) & self.keys())
         plain = (name for name in sent if _is_plain(self[name]))
         return {name for name in plain if not self.session.holds_its_equal(name, self[name])}
 

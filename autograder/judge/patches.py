@@ -24,7 +24,7 @@ from autograder.judge.lent_patches import CONSOLE, SHOW
 from autograder.judge.namespace import Namespace
 from autograder.judge.results import Case
 from autograder.judge.snapshot import ABSENT, Change, Snapshot, is_a, is_fake, is_private
-from autograder.judge.stale_files import dropping_stale_files
+from autograder.judge.stale_files import StaleFiles
 from autograder.notebooks.names import nested_code
 from autograder.notebooks.plan import Plan, Test
 from autograder.wire.verbs import USE_AN_ANSWER
@@ -38,7 +38,7 @@ _watches: list[_Watch] = []  # one at most: a judge's process lasts for one note
 
 
 @contextlib.contextmanager
-def refusing_patches(case: Case, test: Test, names: Namespace, folder: str) -> Iterator[None]:
+def refusing_patches(case: Case, test: Test, names: Namespace, stale: StaleFiles) -> Iterator[None]:
     if case.needs is not None:
         yield
         return
@@ -59,7 +59,7 @@ def refusing_patches(case: Case, test: Test, names: Namespace, folder: str) -> I
         if verb not in USE_AN_ANSWER:
             return ask(verb, *arguments)
         require_unpatched(CONSOLE)
-        with dropping_stale_files(session.link.scratch, folder):
+        with stale.watching(session.link.scratch):
             return ask(verb, *arguments)
 
     vars(session)["ask"] = checked_ask

@@ -12,6 +12,7 @@ from typing import Any, cast
 from autograder.judge.remote import Remote, give_specials, stand_in_type
 from autograder.judge.snapshot import is_a
 from autograder.learner.outputs import encodable
+from autograder.wire.codec import is_primitive
 from autograder.wire.specials import INHERITED
 lazy from autograder.judge.session import Session
 
@@ -26,15 +27,21 @@ def _place_in_a_library(value: Any) -> list[str] | None:
     return [str(module), str(name)] if scope.get(name) is value and not is_the_assignments else None
 
 
+def _plain_default(parameter: inspect.Parameter) -> list[object]:
+    """Empty if there is none. One that is not a number or a text is shown as None."""
+    value = parameter.default
+    is_plain = is_primitive(value)
+    return [] if value is parameter.empty else [value if is_plain else None]
+
+
 def _outline(value: Any) -> list[Any]:
-    """Its name, docstring and parameters. Of a default, only that there is one."""
+    """Its name, docstring and parameters."""
     labels = [getattr(value, label, None) for label in ("__name__", "__doc__")]
     parameters = None
     if type(value) is FunctionType and not value.__dict__:
         signature = inspect.signature(value, annotation_format=Format.STRING)
         parameters = [
-            (one.name, int(one.kind), one.default is not one.empty)
-            for one in signature.parameters.values()
+            (one.name, int(one.kind), _plain_default(one)) for one in signature.parameters.values()
         ]
     return [*(encodable(label) if type(label) is str else None for label in labels), parameters]
 

@@ -15,7 +15,7 @@ class Needs(Struct, omit_defaults=True):
     exact_order: bool = False  # it had to be decided in the second sitting
     outdated_copies: bool = False  # it holds values that the answer goes on to change
     changed_data: set[str] = set()  # provided data that it checks, and that the answer changes
-    changed_variables: set[str] = set()  # the learner's, which a test set and the answer changes
+    changed_variables: set[str] = set()  # that a test has set, and the answer changes
     an_answer: bool = False  # it asked something of the learner's process
 
     def add(self, other: Needs) -> None:

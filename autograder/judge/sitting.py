@@ -24,7 +24,7 @@ from autograder.judge.provided_cell import ProvidedCell
 from autograder.judge.reflection import reflect
 from autograder.judge.results import Case, CellRun, Verdict
 from autograder.judge.session import Session
-from autograder.judge.stale_files import dropping_stale_files
+from autograder.judge.stale_files import StaleFiles
 from autograder.judge.streams import SharedStreams
 from autograder.notebooks.names import words
 from autograder.notebooks.plan import Code, Step, Test
@@ -67,6 +67,7 @@ class Sitting:
         self._mentioned = words(own_code)
         # Apart from the learner's folder, so that no test reads a file that the learner wrote.
         self.scratch = make_scratch(root, case.files)
+        self._stale = StaleFiles(self.scratch)
         os.chdir(self.scratch)
         sys.path.insert(0, self.scratch)
         make_repeatable(_SEED)
@@ -123,7 +124,7 @@ class Sitting:
     def _watching_files(self, index: int) -> contextlib.AbstractContextManager[None]:
         case = self._case  # the reference's entries are the master's cells
         if case.needs is None and case.plan.steps[index].uses_an_answer:
-            return dropping_stale_files(self._session.link.scratch, self.scratch)
+            return self._stale.watching(self._session.link.scratch)
         return contextlib.nullcontext()
 
     def prepare(self, step: Step, index: int, position: int) -> ProvidedCell:
@@ -182,7 +183,7 @@ class Sitting:
         changed = self._provided.changed_data(compared, test.sees_identity)
         if checked := changed & test.guarded_names:
             return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked)))
-        verdict = verdict_of(test, code, hidden, self._names, self._case, self.scratch)
+        verdict = verdict_of(test, code, hidden, self._names, self._case, self._stale)
         trouble = self._session.trouble
         self.unsettled |= isinstance(trouble, LearnerLost) and trouble.doubt
         self.changed_variables = self._session.copies.changed_in_this_step
@@ -191,6 +192,8 @@ class Sitting:
             verdict.needs.changed_data = checked
             if needs and (checked := checked - needs.changed_data):
                 return Verdict(hidden=hidden, doubt=_CHANGED.format(min(checked)))
+        elif written := self._stale.dropped:
+            verdict.doubt = f"an answer writes `{min(written)}`, which a test then cannot read"
         elif not (verdict.limit or verdict.doubt):
             verdict.doubt = self._difference_from_a_notebook(test, verdict)
         return verdict
@@ -199,7 +202,8 @@ class Sitting:
         """In a notebook, later cells can use what a visible test imported or defined."""
         self.candidate.run_imports(test.later_imports)
         used = (test.visible_names & self._mentioned) | test.left_to_answers
-        wanted = borrowed(used, self._case.script, index) | test.read_by_cells
+        settled = self._names.newly_bound - test.hidden_binds
+        wanted = borrowed(used, settled, self._case.script, index) | test.read_by_cells
         # It may have failed before it bound a name, and the judge's value may be an old one.
         self._offer(wanted & (self._names.newly_bound | test.reads))
 

@@ -8,20 +8,31 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.sandbox.scratch import GIVEN_AT
 from autograder.sandbox.surroundings import files_in
 
 
-@contextlib.contextmanager
-def dropping_stale_files(learners_folder: str, own_folder: str) -> Iterator[None]:
-    """Around a piece of the reference solution."""
-    before = _stamps(learners_folder)
-    try:
-        yield
-    finally:
-        for path, *_ in _stamps(learners_folder) - before:
-            stale = Path(own_folder, os.path.relpath(path, learners_folder))
-            if stale.is_file():
-                stale.unlink()
+class StaleFiles:
+    def __init__(self, own_folder: str) -> None:
+        self.dropped: set[str] = set()
+        self._own_folder = own_folder
+
+    @contextlib.contextmanager
+    def watching(self, learners_folder: str) -> Iterator[None]:
+        """Around a piece of the reference solution."""
+        before = _stamps(learners_folder)
+        try:
+            yield
+        finally:
+            for path, *_ in _stamps(learners_folder) - before:
+                name = os.path.relpath(path, learners_folder)
+                own = Path(self._own_folder, name)
+                # What provided code has made for both is current, even if an answer makes it again.
+                if own.is_file() and (
+                    own.stat().st_mtime == GIVEN_AT or own.read_bytes() != Path(path).read_bytes()
+                ):
+                    own.unlink()
+                    self.dropped.add(name)
 
 
 def _stamps(folder: str) -> set[tuple[str, int, int]]:

@@ -65,6 +65,6 @@ class LearnerReferences:
         function.__name__ = function.__qualname__ = name or function.__name__
         function.__doc__ = doc
         if parameters is not None:  # `curve_fit` counts them
-            parts = [(one, kind, {"default": ...} if has else {}) for one, kind, has in parameters]
+            parts = [(*one, {"default": given[0]} if given else {}) for *one, given in parameters]
             function.__signature__ = signature_from(parts, {})
         return function_from_the_test

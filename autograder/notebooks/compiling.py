@@ -24,7 +24,9 @@ def _for_the_judge(statement: Statement, shared: Set[str]) -> ast.stmt:
     node = statement.node
     if "type" in statement.reads:
         node = _TypeWrapper().visit(copy.deepcopy(node))
-    if rebound_when_called(statement) & shared:
+    rebound = rebound_when_called(statement)
+    # A setter, unlike a counter or a cache, does not read what it assigns.
+    if shared := (rebound & shared) | (rebound - statement.reads_later):
         node = _GlobalWrapper(shared).visit(copy.deepcopy(node))
     return node if node is statement.node else ast.fix_missing_locations(node)
 

@@ -26,6 +26,7 @@ class Test(Struct):
     later_imports: str
     visible_names: set[str]
     binds: set[str]
+    hidden_binds: set[str]
     editable_cells: set[int]  # unlocked cells from which the judge took names for this test
     state: set[str]  # globals that the answers above it change, which it may reset and then read
     provided_data: set[str]  # that it reads

@@ -52,7 +52,6 @@ class _Planner:
         self.owners = Ownership()
         self.reach = Reach(self.owners)
         self.inherited: dict[int, set[str]] = {}
-        self.hidden_binds: dict[int, set[str]] = {}
         self.editable_origin: dict[str, int] = {}
         self.provided_data: set[str] = set()
         self.judge_statements: dict[int, list[Statement]] = {}
@@ -65,7 +64,7 @@ class _Planner:
         self.public_nodes: list[ast.stmt] = []
 
     def add(self, cell: MasterCell) -> None:
-        self.steps.append(Step())
+        self.steps.append(Step(uses_an_answer=cell.is_answer))
         if not cell.is_code:
             return
         source = cell.effective_source
@@ -160,9 +159,6 @@ class _Planner:
         is_tail = dumps[0][: len(visible)] == dumps[1]
         hidden = whole[len(visible) :] if is_tail else whole
         called = self.owners.definitions(self.owners.with_callees(union(s.reads for s in hidden)))
-        self.hidden_binds[position] = union(
-            [*(s.binds for s in hidden), *map(rebound_when_called, called)]
-        )
         # As in a notebook, a final semicolon silences the last value.
         valued = not cell.source.rstrip().endswith(";")
         self.steps[-1].claimed = binds - self.owners.learner - self.state
@@ -185,6 +181,7 @@ class _Planner:
             later_imports=_imports(visible[len(opening) :]),
             visible_names=union(s.binds for s in visible if not s.is_import),
             binds=binds,
+            hidden_binds=union([*(s.binds for s in hidden), *map(rebound_when_called, called)]),
             editable_cells={
                 self.editable_origin[name]
                 for name in reads & self.owners.judge & self.editable_origin.keys()
@@ -231,7 +228,7 @@ class _Planner:
             test.read_by_cells = test.binds & by_cells
             test.left_to_answers = test.binds & rebound
             rebound -= test.left_to_answers
-            if self.hidden_binds[position] & later:
+            if test.hidden_binds & later:
                 test.hidden_tail = None
             by_tests |= inherited
 

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from autograder.notebooks.align import Alignment
-from autograder.notebooks.master import MasterNotebook, Role, digest
+from autograder.notebooks.master import MasterCell, MasterNotebook, Role
 from autograder.notebooks.names import defined_functions, loosely_bound
-from autograder.notebooks.reading import laid_out, normalised
+from autograder.notebooks.reading import normalised
 from autograder.notebooks.writing import typed_into, written_answer
 
 
@@ -24,7 +24,8 @@ class Script(Struct):
     doubts: dict[str, str] = {}  # why a marked answer may have been missed, by grade id
     edited: set[int] = set()  # provided cells and tests that differ from the master's
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
-    digest: str = ""  # of the learner's notebook, whatever the master says
+    drafted_names: set[str] = set()  # in a raw or text cell, which was not run, and in code too
+    digest: str = ""  # of the learner's files, whatever the master or the grader makes of them
 
     @property
     def own_code(self) -> str:
@@ -48,9 +49,13 @@ def learner_script(alignment: Alignment) -> Script:
         if cell.is_answer and not cell.is_code
     }
     is_marked = any(cell.role in (Role.TASK, Role.MARKED) for cell in cells)
-    as_code = _run_as_code(alignment)
-    whole = digest(*(f"{cell.is_code} {laid_out(cell.source)}" for cell in alignment.cells))
-    script = Script(_own_entries(alignment, -1, as_code), digest=whole)
+    typed = {
+        position: text
+        for position in alignment.found
+        if is_marked and (text := typed_into(alignment, position, written.get(position + 1, "")))
+    }
+    as_code, drafted = _run_as_code(alignment)
+    script = Script(_own_entries(alignment, -1, as_code), drafted_names=drafted)
     for position in range(len(cells)):
         if position in written:
             script.entries.append(
@@ -58,41 +63,42 @@ def learner_script(alignment: Alignment) -> Script:
             )
         else:
             script.entries.append(_entry(alignment, position, as_code))
+        if position in typed:
+            script.entries.append(Entry(None, False, typed[position], True))
         if position in alignment.found:
-            if is_marked and (
-                typed := typed_into(alignment, position, written.get(position + 1, ""))
-            ):
-                script.entries.append(Entry(None, False, typed, True))
             script.entries += _own_entries(alignment, alignment.found[position], as_code)
     _run_stubs_before_answers(script, alignment.master)
     _note_changes(script, alignment)
-    _doubt_marked_answers(script, alignment)
+    _doubt_marked_answers(script, alignment, typed)
     return script
 
 
-def _run_as_code(alignment: Alignment) -> set[int]:
-    """The learner's code, and what stands for the master's code though its type was changed."""
+def _run_as_code(alignment: Alignment) -> tuple[set[int], set[str]]:
+    """Code, and what stands for it though its type was changed. Then the names in drafts."""
     found = {index for index, cell in enumerate(alignment.cells) if cell.is_code}
-    for position, index in alignment.found.items():
-        if alignment.master.cells[position].is_code:
-            versions = {index, *alignment.copies.get(position, ())}
-            found |= {
-                i for i in versions - found if not _is_draft(alignment, position, i, versions)
-            }
-    return found
+    drafted: set[str] = set()
+    for position, first in alignment.found.items():
+        versions = {first, *alignment.copies.get(position, ())}
+        for index in versions - found if alignment.master.cells[position].is_code else ():
+            if names := _written_again(alignment, position, index, versions):
+                drafted |= names
+            else:
+                found.add(index)
+    return found, drafted
 
 
-def _is_draft(alignment: Alignment, position: int, index: int, versions: set[int]) -> bool:
-    """People switch a cell off by making it raw, and write the answer again in another."""
+def _written_again(alignment: Alignment, position: int, index: int, versions: set[int]) -> set[str]:
+    """People switch a draft off by making it raw, and give the answer in another cell."""
     slot, texts = alignment.master.cells[position], alignment.texts
-    asked = defined_functions(slot.source) or loosely_bound(slot.source)
-    names = asked & loosely_bound(alignment.cells[index].source)
-    return bool(slot.role is Role.ANSWER and names) and any(
+    bound = defined_functions if defined_functions(slot.source) else loosely_bound
+    names = bound(slot.source) & bound(alignment.cells[index].source)
+    is_draft = slot.role is Role.ANSWER and any(
         alignment.cells[other].is_code
         and texts[other] not in (texts[index], alignment.released[position])
-        and names <= loosely_bound(alignment.cells[other].source)
+        and names <= bound(alignment.cells[other].source)
         for other in alignment.free | versions
     )
+    return names if is_draft else set()
 
 
 def _entry(alignment: Alignment, position: int, as_code: set[int]) -> Entry:
@@ -157,20 +163,35 @@ def _note_changes(script: Script, alignment: Alignment) -> None:
             script.notes.append(f"{remark}: {', '.join(names[:5])}{more}.")
 
 
-def _doubt_marked_answers(script: Script, alignment: Alignment) -> None:
+def _doubt_marked_answers(script: Script, alignment: Alignment, typed: dict[int, str]) -> None:
+    cells = alignment.master.cells
     strays = {
         place: entry
         for place, entry in enumerate(script.entries)
         if entry.position is None and entry.by_learner and len(normalised(entry.source)) > 1
+        if entry.source not in typed.values()
     }
     for place, entry in enumerate(script.entries):
-        if entry.position is None or alignment.master.cells[entry.position].role is not Role.MARKED:
+        if (position := entry.position) is None or cells[position].role is not Role.MARKED:
             continue
-        grade_id = alignment.master.cells[entry.position].grade_id
-        guessed = entry.position in alignment.by_position and not alignment.in_order()
-        if guessed or entry.position in alignment.ambiguous:
-            script.doubts[grade_id] = "it is not clear which cell holds this answer"
-        elif not entry.by_learner and any(
-            stray.is_code == entry.is_code or abs(at - place) == 1 for at, stray in strays.items()
+        guessed = position in alignment.by_position and not alignment.in_order()
+        if guessed or position in alignment.ambiguous:
+            script.doubts[cells[position].grade_id] = "it is not clear which cell holds this answer"
+        elif not entry.by_learner and (
+            any(one.is_code == entry.is_code or abs(at - place) == 1 for at, one in strays.items())
+            or not typed.keys().isdisjoint(_around(cells, position))
+            or (entry.is_code and _is_bound_elsewhere(script, cells, position))
         ):
-            script.doubts[grade_id] = "this answer is blank, but may be in another cell"
+            script.doubts[cells[position].grade_id] = "it is blank, but may be in another cell"
+
+
+def _around(cells: list[MasterCell], answer: int) -> range:
+    """The cells that ask for it, and the one after it."""
+    before = (p for p in range(answer) if cells[p].is_answer or cells[p].role is Role.TEST)
+    return range(max(before, default=-1) + 1, answer + 2)
+
+
+def _is_bound_elsewhere(script: Script, cells: list[MasterCell], answer: int) -> bool:
+    others = "\n".join(c.source for p, c in enumerate(cells) if c.is_code and p != answer)
+    asked = loosely_bound(cells[answer].source) - loosely_bound(others)
+    return bool(asked & (loosely_bound(script.own_code) | script.discarded_names))

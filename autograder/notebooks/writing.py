@@ -9,6 +9,7 @@ from autograder.notebooks.align import ALIKE, Alignment
 from autograder.notebooks.master import TEXT_STUB, MasterCell, Role
 
 _LONGEST_COMPARED = 5_000
+_BLANK = re.compile(r"__|\.\.\.|…|\[ \]|\?\?")
 
 
 def written_answer(alignment: Alignment, position: int) -> str:
@@ -56,7 +57,7 @@ def typed_into(alignment: Alignment, position: int, next_answer: str) -> str:
 def _reworded(lost: set[str], added: list[str]) -> set[str]:
     """Lines that look like an older release's. A student adds to a line, or fills in its blank."""
     short, found = [line for line in added if len(line) <= _LONGEST_COMPARED], set()
-    for line in (line for line in lost if "__" not in line):
+    for line in (line for line in lost if not _BLANK.search(line)):
         best = process.extractOne(line, short, scorer=fuzz.ratio, score_cutoff=ALIKE)
         if best and LCSseq.similarity(line, best[0]) < len(line):
             found.add(best[0])

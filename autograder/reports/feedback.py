@@ -96,7 +96,8 @@ def _tasks(
         if cell and cell.is_graded:
             score = standing.task_scores[master.name, cell.grade_id]
             verdict = work.ruling.verdicts.get(cell.grade_id)
-            is_blank = cell.role is Role.MARKED and not entry.by_learner
+            has_work = entry.by_learner or cell.grade_id in work.script.doubts
+            is_blank = cell.role is Role.MARKED and not has_work
             asked = Markup() if verdict else _question(question)
             if cell.role is Role.TASK and cell.is_code:
                 asked = Markup("<pre>{}</pre>").format(cell.released)

@@ -59,7 +59,9 @@ class _Index:
         stated = self._download_ids[id_key(origin.id)] if self._lms in (origin.lms, "") else []
         if stated or (origin.lms and origin.lms is self._lms):
             return tuple(stated)
-        found = [*self._ids[id_key(origin.id)], *self._ids[id_key(origin.number)]]
+        # Students type their own numbers, and may type a classmate's.
+        numbered = [p for p in self._ids[id_key(origin.number)] if _may_be_named(p, origin.name)]
+        found = [*self._ids[id_key(origin.id)], *numbered]
         if origin.lms in _OWN_NUMBERS:
             found = [person for person in found if _may_be_named(person, origin.name)]
         return tuple(dict.fromkeys(found))

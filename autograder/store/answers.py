@@ -1,12 +1,12 @@
 """Identifies the work that a mark was given for."""
 
-ANY_ANSWER = "*"  # for a comment on a cell without points
+ANY_ANSWER = "*"  # for a comment on a cell without points, while the master lacks that cell
 OTHER_KIND = "it is now another kind of cell"
 
 
-def answer_id(is_test: bool, answer: str, notebook: str) -> str:
+def answer_id(kind: str, answer: str, notebook: str) -> str:
     """What a mark is about, from digests of the student's answer and of their whole notebook."""
-    return f"{'test' if is_test else 'marked'} {answer} {notebook}"
+    return f"{kind} {answer} {notebook}"
 
 
 def difference(old: str, new: str) -> str:
@@ -17,7 +17,7 @@ def difference(old: str, new: str) -> str:
         (old_kind, *old_digests), (new_kind, *new_digests) = old.split(), new.split()
         if old_kind != new_kind:
             return OTHER_KIND
-        # An edit to the master can move an answer's edges, but not change the student's notebook.
+        # A new master or grader can move an answer's edges, but not change the student's notebook.
         if set(old_digests) & set(new_digests):
             return ""
     return "the answer has changed"

@@ -144,7 +144,7 @@ class Ledger:
         elif before:
             # The marks stay, and must be compared with the last readable answers, not with none.
             summary.last_readable = before.tasks or before.last_readable
-            summary.reopened = before.reopened
+            summary.reopened, summary.unscored = before.reopened, before.unscored
         self.update(student, graded_for=graded_for, published_for=None, summary=encode(summary))
         row = self._key(student) | {"work": encode(work)}
         self.db.execute(_KEEP_WORK, row)

@@ -10,7 +10,7 @@ from nbgrader import api
 from sqlalchemy.dialects import sqlite
 
 from autograder.notebooks.master import Assignment
-from autograder.store.answers import ANY_ANSWER, OTHER_KIND, difference
+from autograder.store.answers import OTHER_KIND, difference
 from autograder.store.aside import Key, Mark, Shelf, address
 from autograder.store.folder import safe_name
 from autograder.store.records import Handed, Summary
@@ -158,7 +158,11 @@ class MarkBook:
                 task.doubt = task.doubt or "it needs a new mark"
             marks[key] = mark
         for key in self._comment_cells.keys() - self._points.keys():
-            marks.setdefault(key, Mark()).fill_from(shelf.take(key, ANY_ANSWER))
+            now = summary.unscored.get(address(key), "")
+            then = before.unscored.get(address(key), now) if before else now
+            if key in marks and difference(then, now):
+                shelf.put(key, then, marks.pop(key))
+            marks.setdefault(key, Mark()).fill_from(shelf.take(key, now))
         return notes
 
     def _whose(self, student: str) -> dict[str, str]:

@@ -50,6 +50,10 @@ class Handed(Struct):
     stated: tuple[datetime, str] | None = None  # a `handed_in` time, and the content it was for
 
     @property
+    def lms(self) -> Lms:
+        return self.origins[0].lms if self.origins else Lms.NONE
+
+    @property
     def name(self) -> str:
         return next((origin.name for origin in self.origins if origin.name), "")
 
@@ -80,6 +84,7 @@ class Summary(Struct):
     notes: list[str] = []
     doubts: list[str] = []  # about the submission as a whole
     reopened: dict[str, str] = {}  # by `aside.address`, why an earlier mark no longer stands
+    unscored: dict[str, str] = {}  # by address, the ids of answers that take only a comment
     doubted: str = ""  # the content of which `doubts` were raised
     last_readable: list[TaskResult] = []
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from autograder.store.records import Handed
+from autograder.store.records import Handed, Lms
 
 
 def counting(previous: Handed, new: Handed) -> Handed:
@@ -16,7 +16,7 @@ def counting(previous: Handed, new: Handed) -> Handed:
             winner.time, winner.time_is_bound = previous.time, previous.time_is_bound
         if new.marked_late is None or previous.marked_late is False:
             winner.marked_late = previous.marked_late
-    elif _is_before(new, previous) or (not _is_before(previous, new) and _is_old(new, previous)):
+    elif _is_superseded(new, previous):
         winner, loser = previous, new
     else:
         winner, loser = replace(new, order=new.order or previous.order), previous
@@ -34,17 +34,21 @@ def counting(previous: Handed, new: Handed) -> Handed:
     )
 
 
+def _is_superseded(new: Handed, previous: Handed) -> bool:
+    # Gradescope exports the submission that the student has chosen, which may be an earlier one.
+    if new.lms is previous.lms is Lms.GRADESCOPE and new.saved != previous.saved:
+        is_known = new.attempt_id in previous.earlier or _is_before(new, previous)
+        return is_known and new.saved < previous.saved
+    return _is_before(new, previous) or (not _is_before(previous, new) and _is_old(new, previous))
+
+
 def _is_old(new: Handed, previous: Handed) -> bool:
     if new.order and previous.order and new.order != previous.order:
         return new.order < previous.order
     # An LMS goes on showing an upload that a mailed file has replaced.
-    is_repeated = new.time in previous.earlier_times or (_is_lms(new) and not _is_lms(previous))
+    is_repeated = new.time in previous.earlier_times or bool(new.lms and not previous.lms)
     # Otherwise a newer download means that the student has gone back to it.
     return new.attempt_id in previous.earlier and (is_repeated or new.saved < previous.saved)
-
-
-def _is_lms(handed: Handed) -> bool:
-    return any(origin.lms for origin in handed.origins[:1])
 
 
 def _is_before(one: Handed, other: Handed) -> bool:

@@ -89,13 +89,19 @@ def _is_changeable(tree: list[Any]) -> bool:
     return (tree[1] if tree[0] == "primitives" else tree[0]) in _CHANGEABLE
 
 
+def is_primitive(value: Any) -> bool:
+    """Whether it is its own tree."""
+    kind = type(value)
+    if kind is int:
+        return bool(abs(value) < 2**63)
+    return value is None or kind in (bool, float, bytes) or (kind is str and value.isascii())
+
+
 def encode(value: Any, references: References, seen: Seen | None = None, depth: int = 0) -> Any:
     kind = type(value)
     if kind is float and value != value:
         return next((["nan", name] for name, nan in _NANS.items() if value is nan), value)
-    if value is None or kind in (bool, float, bytes):
-        return value
-    if (kind is int and abs(value) < 2**63) or (kind is str and value.isascii()):
+    if is_primitive(value):
         return value
     if kind in COMMON_SCALARS:
         return ["number", COMMON_SCALARS[kind](value)]
@@ -160,8 +166,7 @@ def decode_contents(tree: Any, references: References, seen: Seen, depth: int = 
         _note_methods(references, itertools.chain(values, *runs, *(one.flat for one in columns)))
         return frames.BUILDERS[name](*values)
     values = [decode(part, references, seen, depth + 1) for part in parts]
-    if name in ("namedtuple", "extended tuple", *named.BUNCHES):
-        _note_methods(references, dict(values).values() if name in named.BUNCHES else values)
+    _note_methods(references, named.attributes(name, values))
     if name in named.OF_A_NAMED_CLASS:
         return named.OF_A_NAMED_CLASS[name](references.named(values[0]), *values)
     return _BUILDERS[name](*values)

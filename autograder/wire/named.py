@@ -9,6 +9,7 @@ from typing import Any
 
 # Dictionaries whose keys are also attributes, with the module of each.
 BUNCHES = {"Bunch": "sklearn.utils", "OptimizeResult": "scipy.optimize"}
+_SOLVERS_OWN = ("hess_inv", "sol")  # which may be callable
 
 
 def described(value: Any, kind: type) -> tuple[str, Any] | None:
@@ -25,6 +26,13 @@ def described(value: Any, kind: type) -> tuple[str, Any] | None:
             if issubclass(kind, getattr(sys.modules.get(home), name, ())):
                 return name, dict.items(value)
     return None
+
+
+def attributes(name: str, parts: list[Any]) -> list[object]:
+    """The parts of a value of that type which could pass for the methods of another."""
+    if name in BUNCHES:
+        return [one for key, one in parts if not (type(key) is str and key in _SOLVERS_OWN)]
+    return parts if name in ("namedtuple", "extended tuple") else []
 
 
 def _bunch(name: str, *pairs: tuple[object, object]) -> Any:

@@ -20,6 +20,14 @@ CASES = {
     "bound_further_down": (CENTRES, {"z": "def g(): return X - 1.5\nz = g()\nX = 0"}, [1, 1]),
     "bound_above_too": (CENTRES, {"f": f"X = 0\n{LOAD[3:]}", "z": "z = X - X.mean()"}, [1, 1]),
     "own_global_is_spared": (CENTRES, {"f": "X = 4.0\ndef f(): return np.arange(X)", "z": "def g(X): return X\nz = g(f()) - 1.5"}, [1, 1]),
+    "not_yet_bound_by_a_failing_test": (["v = [1, 2, 0]", "f: v = v[:2]\ndef f(v): return len(v)", "? assert f(v) == 2; v = v[:1]", "z: z = len(v) > 0", "? assert z"], {"f": "v = v[:2]\nf = sum", "z": "z = len(v) == 2"}, [0, 1]),
+    "rebound_by_the_hidden_part": ([LOAD, "? n = 3«n = 100»", "z: z = 200", "? assert z == 200"], {"f": f"n = 100\n{LOAD[3:]}", "z": "z = 2 * n"}, [1, 1]),
+    "unanswered_test_binds_nothing": ([LOAD, "? r = f()", "z: z = 4", "? assert z == 4"], {"f": "", "z": "z = len(r)"}, [0, 0]),
+    "given_setter": (["rate = 1\ndef set_rate(r):\n    global rate; rate = r", "f: def f(x): return rate * x", "? set_rate(3); assert f(2) == 6"], {"f": "def f(x): return x * rate"}, [1]),
+    "tests_variable_that_is_shuffled": (["f: def f(): random.shuffle(deck)", "? deck = list(range(9)); f(); assert sorted(deck) == list(range(9))"], {"f": "def f(): deck.clear()"}, [0]),
+    "defaults_applied": (["f: def f(g): return g(3)", "? assert f(lambda x, p=2: x**p) == 9"], {"f": "import inspect\ndef f(g):\n    b = inspect.signature(g).bind(3); b.apply_defaults(); return g(*b.args)"}, [1]),
+    "minimum_within_bounds": ([SCIPY, "f: r = optimize.minimize(lambda x: x @ x, [1])", "? assert abs(r.x) < 0.01"], {"f": "r = optimize.minimize(lambda x: x @ x, [1], bounds=[(-1, 2)])"}, [1]),
+    "given_file_made_again": (["def fetch(): open('d', 'w').write('1')\nfetch()", "f: fetch(); f = open('d').read()", "? assert f == open('d').read()"], {}, [1]),
     "rebound_by_the_reference": ([LOAD, "? v = f()", "g: v = f()\ndef g(v): return 2 * v", "? assert g(v)[1] == 2"], {"g": "def g(x): return x + x"}, [1, 1]),
     "parameters_with_defaults": (["def line(x, a=1, *, b=0): return a * x + b", f"f: {FIT.format(', [1]')}", "? assert np.isclose(f(line), 2)"], {"f": FIT.format("")}, [1]),
     "threads_call_the_test": (["f: def f(g, v): return list(map(g, v))", "? assert f(lambda x: -x, range(300)) == list(range(0, -300, -1))"], {"f": MAPS}, [1]),
@@ -48,6 +56,11 @@ def test_the_score_is_a_kernels(judge, name):
             "def h(x): return x\ndef z(g): return h(0)",
             "reads the global `h`",
         ),
+        (
+            ["z: def z(g): return g(0)", "? h = np.cos; assert z(h) == 1"],
+            "h = np.sin\nz = lambda g: h(0)",
+            "`h`",
+        ),
     ],
 )
 def test_a_name_that_was_not_handed_over_sends_a_failure_to_review(judge, cells, own, doubt):
@@ -64,6 +77,7 @@ def test_a_demonstration_may_fail_if_an_answer_then_takes_its_name(judge):
 @pytest.mark.parametrize(
     "cells",
     [
+        ["f: %%writefile out.txt\na", "? assert open('out.txt').read()"],
         ["f: open('out.txt', 'w').write('a')", "? assert open('out.txt').read() == 'a'"],
         ["f: def f(): open('out.txt', 'w').write('a')", "? import os; f(); assert os.path.exists('out.txt')"],
         ["f: def f(): open('out.txt', 'w').write('a')", "f()", "? assert f and open('out.txt').read()"],
@@ -73,5 +87,5 @@ def test_a_file_left_by_the_instructors_own_run_does_not_pass_everyone(tmp_path,
     room = Classroom(tmp_path, master_of(*cells))
     (room.source / "out.txt").write_text("a")
     room.hand_in("ada", room.release())
-    with pytest.raises(Refusal, match="does not earn full marks"):
+    with pytest.raises(Refusal, match=r"an answer writes `out\.txt`"):
         room.grade()

@@ -8,7 +8,17 @@ from nbgrader.api import Gradebook
 from autograder.errors import Refusal
 from autograder.grading import Request, grade
 from autograder.limits import Limits
-from tests.grader.building import Classroom, answer, check, find, notebook, task, text, written
+from tests.grader.building import (
+    Classroom,
+    answer,
+    check,
+    code,
+    find,
+    notebook,
+    task,
+    text,
+    written,
+)
 
 MASTER = notebook(
     text("# Doubling\n\nWrite `double(x)`, with a helper if you like."),
@@ -236,3 +246,21 @@ def test_a_cleared_flag_settles_one_attempt_alone(tmp_path):
     assert regraded(room, notebook(*MASTER["cells"][:4], text("Goodbye.")))[0] == "graded"
     room.hand_in("ada/hw.ipynb", room.release(double="def double(x): return 0"))
     assert regraded(room)[0] == "needs_review"
+
+
+def test_code_below_a_written_answer_is_part_of_it_and_a_comment_follows_its_code(room):
+    book = room.release(**ANSWERS | {"double": "double = abs"})
+    book["cells"].insert(6, code("print(2 + 2)"))
+    room.hand_in("ada/hw.ipynb", book)
+    assert "mark of 2 for why was reopened" in room.grade()["ada"]["notes"]
+    assert "Neat." not in room.feedback("ada")
+    room.hand_in("ada/hw.ipynb", room.release(**ANSWERS))
+    assert regraded(room) == ("graded", "10", "14")
+    assert has_its_comments(room)
+
+
+def test_a_notebook_that_only_an_earlier_attempt_holds_goes_to_review(room):
+    room.set_master(OTHER, "other")
+    room.hand_in("../second/ada/other.ipynb", room.release(why="It undoes it."))
+    row = room.grade(room.root / "second")["ada"]
+    assert "hw.ipynb is only in an earlier attempt" in row["notes"]

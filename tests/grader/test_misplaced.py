@@ -14,7 +14,7 @@ from tests.grader.building import (
 )
 
 pytestmark = pytest.mark.xdist_group("misplaced")
-QUESTION = "## Why\n\n(a) Is doubling a linear map?\n\n(b) Its inverse is a ____ map, like it."
+QUESTION = "## Why\n\n(a) Is doubling a linear map?\n\n(b) Its inverse is a ____ map, like it.\n\n- [ ] So it is."
 MASTER = notebook(
     text("# Doubling\n\nWrite `double(x)`, which returns twice its argument."),
     answer("double", "def double(x): return 2 * x"),
@@ -63,6 +63,12 @@ def room(tmp_path_factory):
         cells_of(name)[places] = new
     cells_of("half_outside", why="Yes.")[3]["source"] = TYPED["between_parts"][1]
     cells_of("older_wording")[3]["source"] = QUESTION.replace("linear", "liner")
+    cells_of("ticked")[3]["source"] = QUESTION.replace("[ ]", "[x]")
+    cells_of("named")[0]["source"] += "\n\nName: Ada"
+    cells = cells_of("retyped_beside_a_variable", why=PROOF)
+    cells[1:2] = code("double = 0"), cells[1] | {"cell_type": "raw"}
+    cells = cells_of("two_versions", why=PROOF)
+    cells[1:2] = code(WRONG), cells[1] | {"cell_type": "raw"}
     cells = cells_of("draft_copy", why=PROOF)
     cells.insert(2, cells[1] | {"cell_type": "raw", "source": WRONG})
     cells = cells_of("draft_original", why=PROOF)
@@ -82,12 +88,13 @@ def room(tmp_path_factory):
 @pytest.mark.parametrize("name", [*TYPED, *REPLACED, "half_outside"])
 def test_an_answer_outside_its_box_waits_for_a_person_who_can_see_it(room, name, saved):
     assert room.rows()[name + saved]["status"] in ("needs_marking", "needs_review")
-    assert PROOF in room.feedback(name + saved)
+    page = room.feedback(name + saved)
+    assert PROOF in page and "Not answered" not in page
     assert PROOF in (room.outcome.folder.autograded(name + saved) / "hw.ipynb").read_text()
 
 
-@pytest.mark.parametrize("student", ["older_wording", "older_wording_stripped"])
-def test_a_corrected_question_is_not_taken_for_an_answer(room, student):
+@pytest.mark.parametrize("student", ["older_wording", "older_wording_stripped", "named"])
+def test_a_name_or_a_corrected_question_is_not_taken_for_an_answer(room, student):
     assert room.rows()[student]["status"] == "graded"
     assert "liner" not in room.feedback(student)
 
@@ -96,6 +103,23 @@ def test_a_corrected_question_is_not_taken_for_an_answer(room, student):
 @pytest.mark.parametrize("name", ["draft_copy", "draft_original"])
 def test_a_draft_that_was_switched_off_is_not_run(room, name, saved):
     assert room.rows()[name + saved]["score"] == "2"
+
+
+def test_a_tick_in_the_question_goes_to_review(room):
+    assert room.rows()["ticked"]["status"] == "needs_review"
+
+
+def test_a_retyped_answer_gives_way_only_to_another_version_and_never_in_silence(room):
+    assert room.rows()["retyped_beside_a_variable"]["score"] == "2"
+    assert "was not run, has another `double`" in room.rows()["two_versions"]["notes"]
+
+
+def test_marked_code_in_the_cell_above_goes_to_review(tmp_path):
+    marked = written("estimate", "estimate = double(2)") | {"cell_type": "code"}
+    room = Classroom(tmp_path, notebook(*MASTER["cells"][:3], marked))
+    room.hand_in("ada", room.release(double=f"{RIGHT}\nestimate = 4"))
+    room.hand_in("ben", room.release(double=RIGHT))
+    assert [row["status"] for row in room.grade().values()] == ["needs_review", "graded"]
 
 
 def test_an_answer_in_the_other_notebook_goes_to_review(room):

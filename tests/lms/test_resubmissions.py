@@ -119,3 +119,12 @@ def test_files_with_the_assignments_name_are_different_students(term):
         term.hand_in(f"{student}/hw.ipynb", term.solved())
         term.slt("grade", term.inbox / student / "hw.ipynb")
     assert list(term.rows()) == ["ada", "ben"]
+
+
+def test_a_newer_gradescope_export_may_choose_an_earlier_submission(term):
+    late = download_after(term, "gradescope", 5, term.release())
+    assert score_from(term, late) == ("graded", "0")
+    chosen = download_after(term, "gradescope", -5, term.solved())
+    later = late[0].stat().st_mtime + 3600
+    os.utime(chosen[0], (later, later))
+    assert score_from(term, chosen) == score_from(term, late) == ("graded", "7")

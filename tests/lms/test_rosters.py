@@ -123,3 +123,9 @@ def test_nobody_is_matched_by_a_guess(tmp_path):
         "95": ("5", 1),
         "7": ("007", 1),
     }
+
+
+def test_a_mistyped_student_number_does_not_give_the_work_to_a_classmate(tmp_path):
+    roster = roster_of("id,name\n398,Cy Xu\n399,Bob Young\n", tmp_path)
+    origin = Origin(Lms.GRADESCOPE, "bob@example.edu", "Bob Young", "398")
+    assert link([origin], roster)[origin.account].person.student == "399"

@@ -13,7 +13,7 @@ from autograder.publishing import republish
 from autograder.store.folder import GradingFolder
 from benchmarks import downloads
 from sltcourse.cli import main
-from tests.grader.building import Classroom, code, notebook
+from tests.grader.building import Classroom, check, code, notebook
 
 
 class Term(Classroom):
@@ -146,7 +146,8 @@ def test_moodle_keeps_a_comment_that_looks_like_a_formula(term):
 
 def test_another_assignments_download_is_refused_and_changes_nothing(term, capsys):
     term.slt("grade", term.pack("canvas")[0])
-    before, other = term.rows(), json.dumps(notebook(code("days = 3"))).encode()
+    next_weeks = notebook(code("def double(x): return 2 * x"), check("days_test", "assert days"))
+    before, other = term.rows(), json.dumps(next_weeks).encode()
     for student in term.course.students[1:]:
         student.uploads.append(downloads.Upload(downloads.DUE, "next.ipynb", other))
     assert term.slt("grade", term.pack("canvas")[0]) == 1
