@@ -17,6 +17,7 @@ from autograder.publishing import Publisher
 from autograder.store.archive import kept_files
 from autograder.store.ledger import Ledger, Submission
 from autograder.store.records import NotebookWork, Work
+from autograder.store.succession import has_gone_back
 from autograder.summarising import summarise
 
 _MOST_SUBMISSIONS, _MOST_BYTES = 12, 32 * MB
@@ -77,6 +78,10 @@ class Batches:
         files = kept_files(self.ledger.folder.attempt(student, submission.handed.attempt_id))
         choice = self.examiner.choose(files, submission.handed.troubles)
         self._doubt_partial_upload(submission, choice)
+        if has_gone_back(submission.handed):
+            choice.doubts.append(
+                "the last export has an earlier submission. If it is old, export again"
+            )
         size = sum(map(len, files.values()))
         return _Pending(submission, size, choice, self.examiner.submit(self.executor, choice))
 

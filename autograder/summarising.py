@@ -1,6 +1,7 @@
 """Reduces a student's judged notebooks to one result for each task."""
 
 import itertools
+import re
 from typing import NamedTuple
 
 from autograder.intake.choosing import Choice
@@ -12,6 +13,8 @@ from autograder.notebooks.script import Entry, Script
 from autograder.store.answers import answer_id
 from autograder.store.aside import address
 from autograder.store.records import NotebookWork, Summary, TaskResult, Work
+
+_COMMENT = re.compile("#.*")
 
 
 def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: Work) -> Summary:
@@ -72,10 +75,10 @@ def _unscored(master: MasterNotebook, script: Script) -> dict[str, str]:
 
 
 def _with_its_code(script: Script, place: int, code: list[_Code]) -> list[Entry]:
-    """A marked answer, the code that the learner added below it, and the cells that those use."""
+    """A marked answer, the code added below it, and the cells that marked code uses."""
     entry, *later = script.entries[place:]
     below = [e for e in itertools.takewhile(lambda e: e.position is None, later) if e.is_code]
-    used = union(words(e.source) for e in (entry, *below) if e.is_code)
+    used = union(words(_COMMENT.sub("", e.source)) for e in (entry, *below) if entry.is_code)
     return [entry, *below, *_reached(code, used)]
 
 

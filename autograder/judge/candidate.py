@@ -78,14 +78,15 @@ class Candidate:
         if self.exhausted():
             return
         self._given.add(name)
-        self._names.bound_by_tests.discard(name)
         value = self._names[name]
         is_data = not other_than_data(value)
         # A replay needs the value as it is now, since later cells may change it in place.
         as_it_is = copy.deepcopy(value) if is_data and not state_of(value) else value
         values = itertools.chain([value], itertools.repeat(as_it_is))
         action = functools.partial(self._hand_over, name, values, in_place)
-        if not self._do_and_record(action) and is_data:
+        if self._do_and_record(action):
+            self._names.bound_by_tests.discard(name)
+        elif is_data:
             self.unsent.add(name)
 
     def enquire(self, verb: Verb, *arguments: Any) -> Reply:

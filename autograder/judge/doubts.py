@@ -40,10 +40,10 @@ def add_doubts(ruling: Ruling, test: Test, case: Case, cell_doubt: str) -> None:
         verdict.doubt = "the learner added code to a locked cell, which was not run"
     elif subclasses & test.learner_names or (subclasses and verdict.error == "AttributeError"):
         verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
-    elif names := case.script.drafted_names & test.learner_names:
-        verdict.doubt = f"a raw or text cell, which was not run, has another `{min(names)}`"
+    elif names := case.script.contested_names & test.learner_names:
+        verdict.doubt = f"a raw or text cell and a code cell both define `{min(names)}`"
     elif name := _withheld(case, ruling, stops):
-        verdict.doubt = f"a cell uses `{name}` from a test, which could not be handed to it"
+        verdict.doubt = f"a cell uses `{name}` from a hidden test"
     elif errors & {"NameError", "KeyError"} and _NUMBERED_OUTPUT.search(own_code):
         verdict.doubt = "the learner takes a cell's output by its number, and no history is kept"
     elif "set_printoptions" in own_code and test.reads & {"str", "repr"}:
@@ -51,12 +51,12 @@ def add_doubts(ruling: Ruling, test: Test, case: Case, cell_doubt: str) -> None:
 
 
 def _withheld(case: Case, ruling: Ruling, runs: dict[int, CellRun]) -> str:
-    """A name that one of these cells lacked, and that a test above it binds in a notebook."""
+    """A name that one of these cells lacked, and that a hidden test above it would bind."""
     entries, steps = case.script.entries, case.plan.steps
     for index, run in runs.items():
         if entries[index].by_learner and (missing := _MISSING_NAME.match(run.message)):
             tests = (steps[e.position].test for e in entries[:index] if e.position is not None)
-            binders = [test.grade_id for test in tests if test and missing[1] in test.binds]
+            binders = [test.grade_id for test in tests if test and missing[1] in test.hidden_binds]
             if not all(ruling.verdicts[grade_id].unanswered for grade_id in binders):
                 return missing[1]
     return ""

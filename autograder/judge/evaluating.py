@@ -46,7 +46,7 @@ def verdict_of(
             verdict = verdicts.finished(test, value, hidden)
             # In a notebook the test would have seen the change, and it may be looking for one.
             outdated = session.has_outdated_copies(test.reads | names.newly_bound)
-            changed = names.outdated(test.reads)
+            changed = names.outdated(test.reads, set() if needs else names.newly_bound)
             if needs and (changed or (outdated and not needs.outdated_copies)):
                 session.refuse("a later change to a value that the answer also holds")
             verdict.needs.outdated_copies, verdict.needs.changed_variables = outdated, changed

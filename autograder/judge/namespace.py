@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+from collections.abc import Set
 from types import ModuleType
 from typing import Any
 
@@ -120,9 +121,9 @@ class Namespace(dict[str, Any]):
         if callable(old := self.get(name, _BUILTINS.get(name))) and name not in self.replaced:
             self.replaced.begin(name, old)
 
-    def outdated(self, names: set[str]) -> set[str]:
-        """Changed by the learner since this test bound them or, if they are theirs, any test."""
-        sent = sorted(names & self._sent & (self.released | self.newly_bound) & self.keys())
+    def outdated(self, names: set[str], besides: Set[str] = frozenset()) -> set[str]:
+        """The learner's variables, and those `besides`, that have changed since a test set them."""
+        sent = sorted(names & self._sent & (self.released | besides) & self.keys())
         plain = (name for name in sent if _is_plain(self[name]))
         return {name for name in plain if not self.session.holds_its_equal(name, self[name])}
 

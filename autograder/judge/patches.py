@@ -59,7 +59,7 @@ def refusing_patches(case: Case, test: Test, names: Namespace, stale: StaleFiles
         if verb not in USE_AN_ANSWER:
             return ask(verb, *arguments)
         require_unpatched(CONSOLE)
-        with stale.watching(session.link.scratch):
+        with stale.watching(session.link.scratch, in_test=True):
             return ask(verb, *arguments)
 
     vars(session)["ask"] = checked_ask

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from autograder import limits
-from autograder.judge.borrowing import borrowed
+from autograder.judge.borrowing import borrowed, computed_from
 from autograder.judge.candidate import Candidate
 from autograder.judge.evaluating import evaluate, verdict_of
 from autograder.judge.exchange import Unsupported
@@ -60,6 +60,7 @@ class Sitting:
         self._names = Namespace(case.plan)
         self._starts: dict[int, dict[str, int | State]] = {}  # by entry, for `drawing_alike`
         self._last_draws: object = None  # of its last cell, as `drawing_alike` reports them
+        self._kept_back: dict[int, set[str]] = {}  # by a test's entry, what the learner lacks of it
         self._drawn_early: set[str] = set()
         self._output_room = limits.KEPT_OUTPUT_BYTES
         own_code = case.script.own_code
@@ -124,7 +125,7 @@ class Sitting:
     def _watching_files(self, index: int) -> contextlib.AbstractContextManager[None]:
         case = self._case  # the reference's entries are the master's cells
         if case.needs is None and case.plan.steps[index].uses_an_answer:
-            return self._stale.watching(self._session.link.scratch)
+            return self._stale.watching(self._session.link.scratch, in_test=False)
         return contextlib.nullcontext()
 
     def prepare(self, step: Step, index: int, position: int) -> ProvidedCell:
@@ -206,6 +207,8 @@ class Sitting:
         wanted = borrowed(used, settled, self._case.script, index) | test.read_by_cells
         # It may have failed before it bound a name, and the judge's value may be an old one.
         self._offer(wanted & (self._names.newly_bound | test.reads))
+        if kept_back := used & self._names.newly_bound & self._names.bound_by_tests:
+            self._kept_back[index] = kept_back
 
     def bookmark(self) -> Bookmark:
         names = self._names
@@ -223,6 +226,10 @@ class Sitting:
             return f"the learner's `{min(used)}` lacks a change made during a test"
         if used := self._drawn_early & test.reads:
             return f"the provided `{min(used)}` may repeat random numbers that the answer drew"
+        for index, names in self._kept_back.items():
+            sources = computed_from(names, self._case.script, index)
+            if used := sources.keys() & test.learner_names:
+                return f"a cell reads `{sources[min(used)]}`, and cannot see a test's value for it"
         doubt = not failure.unanswered and doubt_on_arguments(
             failure, test, self._names, self._case.script
         )

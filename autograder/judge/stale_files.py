@@ -18,7 +18,7 @@ class StaleFiles:
         self._own_folder = own_folder
 
     @contextlib.contextmanager
-    def watching(self, learners_folder: str) -> Iterator[None]:
+    def watching(self, learners_folder: str, in_test: bool) -> Iterator[None]:
         """Around a piece of the reference solution."""
         before = _stamps(learners_folder)
         try:
@@ -27,12 +27,14 @@ class StaleFiles:
             for path, *_ in _stamps(learners_folder) - before:
                 name = os.path.relpath(path, learners_folder)
                 own = Path(self._own_folder, name)
-                # What provided code has made for both is current, even if an answer makes it again.
-                if own.is_file() and (
-                    own.stat().st_mtime == GIVEN_AT or own.read_bytes() != Path(path).read_bytes()
-                ):
+                if own.is_file() and (in_test or not _is_made_again(own, Path(path))):
                     own.unlink()
                     self.dropped.add(name)
+
+
+def _is_made_again(own: Path, learners: Path) -> bool:
+    """Provided code made it for both, and an answer's cell has only repeated that."""
+    return own.stat().st_mtime != GIVEN_AT and own.read_bytes() == learners.read_bytes()
 
 
 def _stamps(folder: str) -> set[tuple[str, int, int]]:

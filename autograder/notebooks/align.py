@@ -53,6 +53,9 @@ class Alignment:
             i for i in range(index + 1, min(anchors, default=len(self.cells))) if i in self.free
         ]
 
+    def versions(self, position: int) -> set[int]:
+        return {self.found[position], *self.copies.get(position, ())}
+
     def missing(self) -> list[int]:
         return [p for p in range(len(self.master.cells)) if p not in self.found]
 

@@ -24,7 +24,7 @@ class Script(Struct):
     doubts: dict[str, str] = {}  # why a marked answer may have been missed, by grade id
     edited: set[int] = set()  # provided cells and tests that differ from the master's
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
-    drafted_names: set[str] = set()  # in a raw or text cell, which was not run, and in code too
+    contested_names: set[str] = set()  # bound by an answer that is raw or text, and by code too
     digest: str = ""  # of the learner's files, whatever the master or the grader makes of them
 
     @property
@@ -54,8 +54,8 @@ def learner_script(alignment: Alignment) -> Script:
         for position in alignment.found
         if is_marked and (text := typed_into(alignment, position, written.get(position + 1, "")))
     }
-    as_code, drafted = _run_as_code(alignment)
-    script = Script(_own_entries(alignment, -1, as_code), drafted_names=drafted)
+    as_code, contested = _run_as_code(alignment)
+    script = Script(_own_entries(alignment, -1, as_code), contested_names=contested)
     for position in range(len(cells)):
         if position in written:
             script.entries.append(
@@ -74,31 +74,30 @@ def learner_script(alignment: Alignment) -> Script:
 
 
 def _run_as_code(alignment: Alignment) -> tuple[set[int], set[str]]:
-    """Code, and what stands for it though its type was changed. Then the names in drafts."""
+    """Code, and what stands for it though its type was changed. Then the names that both bind."""
     found = {index for index, cell in enumerate(alignment.cells) if cell.is_code}
-    drafted: set[str] = set()
-    for position, first in alignment.found.items():
-        versions = {first, *alignment.copies.get(position, ())}
-        for index in versions - found if alignment.master.cells[position].is_code else ():
-            if names := _written_again(alignment, position, index, versions):
-                drafted |= names
-            else:
+    contested: set[str] = set()
+    for position in alignment.found:
+        slot, versions = alignment.master.cells[position], alignment.versions(position)
+        for index in versions - found if slot.is_code else ():
+            bound = defined_functions if defined_functions(slot.source) else loosely_bound
+            asked = bound(slot.source) if slot.role is Role.ANSWER else set()
+            names = asked & bound(alignment.cells[index].source)
+            rivals = _other_code(alignment, position, index)
+            contested |= names & loosely_bound(rivals)
+            # People switch a draft off by making it raw, and give the answer in another cell.
+            if not (names and names <= bound(rivals)):
                 found.add(index)
-    return found, drafted
+    return found, contested
 
 
-def _written_again(alignment: Alignment, position: int, index: int, versions: set[int]) -> set[str]:
-    """People switch a draft off by making it raw, and give the answer in another cell."""
-    slot, texts = alignment.master.cells[position], alignment.texts
-    bound = defined_functions if defined_functions(slot.source) else loosely_bound
-    names = bound(slot.source) & bound(alignment.cells[index].source)
-    is_draft = slot.role is Role.ANSWER and any(
-        alignment.cells[other].is_code
-        and texts[other] not in (texts[index], alignment.released[position])
-        and names <= bound(alignment.cells[other].source)
-        for other in alignment.free | versions
+def _other_code(alignment: Alignment, position: int, index: int) -> str:
+    same = alignment.texts[index], alignment.released[position]
+    return "\n".join(
+        alignment.cells[other].source
+        for other in alignment.free | alignment.versions(position)
+        if alignment.cells[other].is_code and alignment.texts[other] not in same
     )
-    return names if is_draft else set()
 
 
 def _entry(alignment: Alignment, position: int, as_code: set[int]) -> Entry:
@@ -187,8 +186,10 @@ def _doubt_marked_answers(script: Script, alignment: Alignment, typed: dict[int,
 
 def _around(cells: list[MasterCell], answer: int) -> range:
     """The cells that ask for it, and the one after it."""
-    before = (p for p in range(answer) if cells[p].is_answer or cells[p].role is Role.TEST)
-    return range(max(before, default=-1) + 1, answer + 2)
+    above = list(enumerate(cells[:answer]))
+    task = max((p for p, cell in above if cell.is_answer or cell.role is Role.TEST), default=-1)
+    prompt = max((p for p, cell in above if not (cell.is_code or cell.is_answer)), default=0)
+    return range(min(task + 1, prompt), answer + 2)
 
 
 def _is_bound_elsewhere(script: Script, cells: list[MasterCell], answer: int) -> bool:

@@ -60,7 +60,7 @@ class _Index:
         if stated or (origin.lms and origin.lms is self._lms):
             return tuple(stated)
         # Students type their own numbers, and may type a classmate's.
-        numbered = [p for p in self._ids[id_key(origin.number)] if _may_be_named(p, origin.name)]
+        numbered = [p for p in self._ids[id_key(origin.number)] if _may_be_named(p, origin.name, 1)]
         found = [*self._ids[id_key(origin.id)], *numbered]
         if origin.lms in _OWN_NUMBERS:
             found = [person for person in found if _may_be_named(person, origin.name)]
@@ -80,6 +80,6 @@ def _spellings(name: str) -> set[str]:
     return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
 
 
-def _may_be_named(person: Person, name: str) -> bool:
+def _may_be_named(person: Person, name: str, least: int = 2) -> bool:
     words = _words(person.name)
-    return not words or not name or sum(w in letters(name) for w in words) >= min(2, len(words))
+    return not words or not name or sum(w in letters(name) for w in words) >= min(least, len(words))

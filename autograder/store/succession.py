@@ -34,6 +34,13 @@ def counting(previous: Handed, new: Handed) -> Handed:
     )
 
 
+def has_gone_back(handed: Handed) -> bool:
+    """To an earlier submission, on the word of a file's date. A copy of an old export does that."""
+    others = (replace(handed, time=time) for time in handed.earlier_times)
+    is_chosen = handed.lms is Lms.GRADESCOPE and bool(handed.earlier)
+    return is_chosen and any(_is_before(handed, other) for other in others)
+
+
 def _is_superseded(new: Handed, previous: Handed) -> bool:
     # Gradescope exports the submission that the student has chosen, which may be an earlier one.
     if new.lms is previous.lms is Lms.GRADESCOPE and new.saved != previous.saved:

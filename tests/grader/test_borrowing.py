@@ -24,6 +24,8 @@ CASES = {
     "rebound_by_the_hidden_part": ([LOAD, "? n = 3«n = 100»", "z: z = 200", "? assert z == 200"], {"f": f"n = 100\n{LOAD[3:]}", "z": "z = 2 * n"}, [1, 1]),
     "unanswered_test_binds_nothing": ([LOAD, "? r = f()", "z: z = 4", "? assert z == 4"], {"f": "", "z": "z = len(r)"}, [0, 0]),
     "given_setter": (["rate = 1\ndef set_rate(r):\n    global rate; rate = r", "f: def f(x): return rate * x", "? set_rate(3); assert f(2) == 6"], {"f": "def f(x): return x * rate"}, [1]),
+    "given_maker": (["class E: k = 2\ndef reset():\n    global e; e = E()\nreset()", "f: def f(): return e.k", "? reset(); assert f() == 2"], {}, [1]),
+    "tests_list_sorted_in_place": (["f: def f(): return sorted(v)[1]", "? v = [5, 1, 3]; assert f() == 3 == len(v)"], {"f": "def f(): v.sort(); return v[1]"}, [1]),
     "tests_variable_that_is_shuffled": (["f: def f(): random.shuffle(deck)", "? deck = list(range(9)); f(); assert sorted(deck) == list(range(9))"], {"f": "def f(): deck.clear()"}, [0]),
     "defaults_applied": (["f: def f(g): return g(3)", "? assert f(lambda x, p=2: x**p) == 9"], {"f": "import inspect\ndef f(g):\n    b = inspect.signature(g).bind(3); b.apply_defaults(); return g(*b.args)"}, [1]),
     "minimum_within_bounds": ([SCIPY, "f: r = optimize.minimize(lambda x: x @ x, [1])", "? assert abs(r.x) < 0.01"], {"f": "r = optimize.minimize(lambda x: x @ x, [1], bounds=[(-1, 2)])"}, [1]),
@@ -49,7 +51,7 @@ def test_the_score_is_a_kernels(judge, name):
 @pytest.mark.parametrize(
     ("cells", "own", "doubt"),
     [
-        ([FITTED, "z: z = 2", "? assert z == 2"], "z = round(m.coef_[0])", "uses `m` from a test"),
+        ([FITTED, "z: z = 2", "? assert z == 2"], "z = round(m.coef_[0])", "reads `m`"),
         (["? pass«import math»", "z: z = 2", "? assert z == 2"], "z = math.floor(2.5)", "`math`"),
         (
             ["z: def z(g): return g(0)", "? def h(x): return x + 1\nassert z(h) == 1"],
@@ -66,6 +68,16 @@ def test_the_score_is_a_kernels(judge, name):
 def test_a_name_that_was_not_handed_over_sends_a_failure_to_review(judge, cells, own, doubt):
     [verdicts] = judge(master_of(*cells), [{"z": own}])
     assert doubt in verdicts[-1].doubt
+
+
+@pytest.mark.parametrize(
+    ("test", "own"),
+    [("? v = [1]«v = [2]»", "z = sum(v)"), ("? v = [2]", "def g(): return sum(v)\ny = g()\nz = y")],
+)
+def test_a_failure_from_a_global_that_was_spared_goes_to_review(judge, test, own):
+    master = master_of("f: f = 1", test, "z: z = 2", "? assert z == 2")
+    [verdicts] = judge(master, [{"f": "v = [0]", "z": own}])
+    assert "a cell reads `v`" in verdicts[-1].doubt
 
 
 def test_a_demonstration_may_fail_if_an_answer_then_takes_its_name(judge):

@@ -111,7 +111,15 @@ def test_a_tick_in_the_question_goes_to_review(room):
 
 def test_a_retyped_answer_gives_way_only_to_another_version_and_never_in_silence(room):
     assert room.rows()["retyped_beside_a_variable"]["score"] == "2"
-    assert "was not run, has another `double`" in room.rows()["two_versions"]["notes"]
+    assert "both define `double`" in room.rows()["two_versions"]["notes"]
+
+
+def test_one_prompt_may_ask_for_code_and_for_text(tmp_path):
+    room = Classroom(tmp_path, notebook(*MASTER["cells"][:3], MASTER["cells"][4]))
+    book = room.release(double=RIGHT)
+    book["cells"][0]["source"] += f"\n\n{PROOF}"
+    room.hand_in("ada", book)
+    assert room.grade()["ada"]["status"] == "needs_review"
 
 
 def test_marked_code_in_the_cell_above_goes_to_review(tmp_path):

@@ -127,4 +127,4 @@ def test_a_newer_gradescope_export_may_choose_an_earlier_submission(term):
     chosen = download_after(term, "gradescope", -5, term.solved())
     later = late[0].stat().st_mtime + 3600
     os.utime(chosen[0], (later, later))
-    assert score_from(term, chosen) == score_from(term, late) == ("graded", "7")
+    assert score_from(term, chosen) == score_from(term, late) == ("needs_review", "7")

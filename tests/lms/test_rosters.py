@@ -129,3 +129,5 @@ def test_a_mistyped_student_number_does_not_give_the_work_to_a_classmate(tmp_pat
     roster = roster_of("id,name\n398,Cy Xu\n399,Bob Young\n", tmp_path)
     origin = Origin(Lms.GRADESCOPE, "bob@example.edu", "Bob Young", "398")
     assert link([origin], roster)[origin.account].person.student == "399"
+    origin = Origin(Lms.GRADESCOPE, "bob@example.edu", "Robert Young", "399")
+    assert link([origin], roster)[origin.account].person.student == "399"
