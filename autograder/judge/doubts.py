@@ -42,6 +42,8 @@ def add_doubts(ruling: Ruling, test: Test, case: Case, cell_doubt: str) -> None:
         verdict.doubt = "the learner extended a data type, whose new methods the test cannot call"
     elif names := case.script.contested_names & test.learner_names:
         verdict.doubt = f"a raw or text cell and a code cell both define `{min(names)}`"
+    elif (names := case.script.reordered_names) and verdict.error != "NotImplementedError":
+        verdict.doubt = f"cells that use `{min(names)}` were moved, and ran in the master's order"
     elif name := _withheld(case, ruling, stops):
         verdict.doubt = f"a cell uses `{name}` from a hidden test"
     elif errors & {"NameError", "KeyError"} and _NUMBERED_OUTPUT.search(own_code):

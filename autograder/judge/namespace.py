@@ -30,7 +30,7 @@ class Namespace(dict[str, Any]):
         super().__init__(__name__="__main__", __builtins__=builtins)
         self.claimed: set[str] = set()  # never fetched, even if binding them failed
         self.released: set[str] = set()
-        self.forwarded = plan.forwarded
+        self.forwarded, self._settable = plan.forwarded, plan.settable
         self.state: set[str] = set()  # variables that this test may reset, and answers then change
         self.replaced = Replacements(self)
         self.imported, self._library_names = plan.imported, plan.imported | BUILTINS
@@ -91,13 +91,19 @@ class Namespace(dict[str, Any]):
             self._give_learner_alone(name, value)
         elif name in self.released and (name in self.replaced or isinstance(value, Remote)):
             self._give_learner_alone(name, value)
-        elif (name in self.replaced or name in self.forwarded) and not is_a(value, ModuleType):
+        elif (name in self.replaced or name in self.forwarded) and self._crosses(name, value):
             super().__setitem__(name, value)
             self.session.bind(name, value)
             self._sent.add(name)
         else:
             super().__setitem__(name, value)
             self.bound_by_tests.add(name)
+
+    def _crosses(self, name: str, value: object) -> bool:
+        """If a provided function makes an object anew, the learner goes on with their own."""
+        objects = other_than_data(value) if name in self._settable else []
+        is_lent = all(callable(one) or is_a(one, Remote) for one in objects)
+        return is_lent and not is_a(value, ModuleType)
 
     def _give_learner_alone(self, name: str, value: Any) -> None:
         self.pop(name, None)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process
 
 from autograder.notebooks.master import MasterCell, MasterNotebook, Role
-from autograder.notebooks.names import defined_functions, union
+from autograder.notebooks.names import defined_functions, loosely_bound, union, words
 from autograder.notebooks.reading import Cell, normalised
 
 ALIKE = 80  # per cent
@@ -214,7 +214,19 @@ def _fill(alignment: Alignment, slots: list[int], candidates: list[int]) -> None
 def _drop_repeats(alignment: Alignment) -> None:
     """A second copy of a released cell adds nothing, and a copied stub would undo an answer."""
     released = set(alignment.released)
-    alignment.free -= {index for index in alignment.free if alignment.texts[index] in released}
+    given = {
+        text
+        for cell, text in zip(alignment.master.cells, alignment.released, strict=True)
+        if cell.is_code and cell.role in (Role.OPEN, Role.LOCKED)
+    }
+    touched: set[str] = set()
+    for index in sorted(alignment.free):
+        cell, text = alignment.cells[index], alignment.texts[index]
+        if text not in released:
+            touched |= words(cell.source) if cell.is_code else set()
+        # Unless it makes provided data afresh, after the learner has played with it.
+        elif not (text in given and touched & loosely_bound(cell.source)):
+            alignment.free.discard(index)
 
 
 def _is_written(cell: MasterCell) -> bool:

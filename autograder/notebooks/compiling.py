@@ -25,20 +25,10 @@ def _for_the_judge(statement: Statement, shared: Set[str]) -> ast.stmt:
     if "type" in statement.reads:
         node = _TypeWrapper().visit(copy.deepcopy(node))
     rebound = rebound_when_called(statement)
-    if rebound and (shared := rebound & (shared | _plainly_set(statement))):
+    # A setter, unlike a counter or a cache, does not read what it assigns.
+    if shared := (rebound & shared) | (rebound - statement.reads_later):
         node = _GlobalWrapper(shared).visit(copy.deepcopy(node))
     return node if node is statement.node else ast.fix_missing_locations(node)
-
-
-def _plainly_set(function: Statement) -> set[str]:
-    """A setter neither reads what it assigns, as a counter or a cache does, nor makes an object."""
-    return {
-        target.id
-        for node in ast.walk(function.node)
-        if type(node) is ast.Assign and ast.Call not in map(type, ast.walk(node.value))
-        for target in node.targets
-        if type(target) is ast.Name and target.id not in function.reads_later
-    }
 
 
 class _GlobalWrapper(ast.NodeTransformer):

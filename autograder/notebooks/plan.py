@@ -67,6 +67,7 @@ class Step(Struct):
 class Plan(Struct):
     steps: list[Step]
     forwarded: set[str]  # globals that the answers' functions read, so a test may rebind them
+    settable: set[str]  # globals that the master's own functions rebind
     imported: set[str]
     attributes: set[str]  # that its tests and provided cells spell out
     fixed_texts: set[str]

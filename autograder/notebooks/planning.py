@@ -273,6 +273,7 @@ class _Planner:
         return Plan(
             steps=self.steps,
             forwarded=self.forwarded - self.owners.imported - BUILTINS,
+            settable=union(node.names for node in nodes if isinstance(node, ast.Global)),
             imported=self.owners.imported,
             attributes={node.attr for node in nodes if isinstance(node, ast.Attribute)},
             fixed_texts=_texts(nodes),

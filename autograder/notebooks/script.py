@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from autograder.notebooks.align import Alignment
-from autograder.notebooks.master import MasterCell, MasterNotebook, Role
+from autograder.notebooks.master import MasterNotebook, Role
+from autograder.notebooks.misplaced import doubts_on_marked_answers, reordered_names
 from autograder.notebooks.names import defined_functions, loosely_bound
-from autograder.notebooks.reading import normalised
 from autograder.notebooks.writing import typed_into, written_answer
 
 
@@ -25,6 +25,7 @@ class Script(Struct):
     edited: set[int] = set()  # provided cells and tests that differ from the master's
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
     contested_names: set[str] = set()  # bound by an answer that is raw or text, and by code too
+    reordered_names: set[str] = set()  # in cells that now run in another order than the learner's
     digest: str = ""  # of the learner's files, whatever the master or the grader makes of them
 
     @property
@@ -43,11 +44,13 @@ def reference_script(master: MasterNotebook) -> Script:
 
 def learner_script(alignment: Alignment) -> Script:
     cells = alignment.master.cells
+    added = set(alignment.free)
     written = {
         position: written_answer(alignment, position)
         for position, cell in enumerate(cells)
         if cell.is_answer and not cell.is_code
     }
+    added -= alignment.free  # which leaves the cells that the written answers have taken in
     is_marked = any(cell.role in (Role.TASK, Role.MARKED) for cell in cells)
     typed = {
         position: text
@@ -69,7 +72,8 @@ def learner_script(alignment: Alignment) -> Script:
             script.entries += _own_entries(alignment, alignment.found[position], as_code)
     _run_stubs_before_answers(script, alignment.master)
     _note_changes(script, alignment)
-    _doubt_marked_answers(script, alignment, typed)
+    script.doubts = doubts_on_marked_answers(script, alignment, typed, added)
+    script.reordered_names = reordered_names(alignment, as_code)
     return script
 
 
@@ -160,39 +164,3 @@ def _note_changes(script: Script, alignment: Alignment) -> None:
         if names:
             more = f" and {len(names) - 5} more" if len(names) > 5 else ""
             script.notes.append(f"{remark}: {', '.join(names[:5])}{more}.")
-
-
-def _doubt_marked_answers(script: Script, alignment: Alignment, typed: dict[int, str]) -> None:
-    cells = alignment.master.cells
-    strays = {
-        place: entry
-        for place, entry in enumerate(script.entries)
-        if entry.position is None and entry.by_learner and len(normalised(entry.source)) > 1
-        if entry.source not in typed.values()
-    }
-    for place, entry in enumerate(script.entries):
-        if (position := entry.position) is None or cells[position].role is not Role.MARKED:
-            continue
-        guessed = position in alignment.by_position and not alignment.in_order()
-        if guessed or position in alignment.ambiguous:
-            script.doubts[cells[position].grade_id] = "it is not clear which cell holds this answer"
-        elif not entry.by_learner and (
-            any(one.is_code == entry.is_code or abs(at - place) == 1 for at, one in strays.items())
-            or not typed.keys().isdisjoint(_around(cells, position))
-            or (entry.is_code and _is_bound_elsewhere(script, cells, position))
-        ):
-            script.doubts[cells[position].grade_id] = "it is blank, but may be in another cell"
-
-
-def _around(cells: list[MasterCell], answer: int) -> range:
-    """The cells that ask for it, and the one after it."""
-    above = list(enumerate(cells[:answer]))
-    task = max((p for p, cell in above if cell.is_answer or cell.role is Role.TEST), default=-1)
-    prompt = max((p for p, cell in above if not (cell.is_code or cell.is_answer)), default=0)
-    return range(min(task + 1, prompt), answer + 2)
-
-
-def _is_bound_elsewhere(script: Script, cells: list[MasterCell], answer: int) -> bool:
-    others = "\n".join(c.source for p, c in enumerate(cells) if c.is_code and p != answer)
-    asked = loosely_bound(cells[answer].source) - loosely_bound(others)
-    return bool(asked & (loosely_bound(script.own_code) | script.discarded_names))

@@ -135,3 +135,51 @@ def test_an_answer_in_the_other_notebook_goes_to_review(room):
     assert row["status"] == "needs_review"
     assert "hw.ipynb may hold halve, which belongs in other.ipynb" in row["notes"]
     assert "For the whole assignment" in room.feedback("joined")
+
+
+@pytest.fixture(scope="module")
+def edits(tmp_path_factory):
+    master = notebook(
+        text("# Sums\n\nAnswer every part of this notebook."),
+        code("data = [1, 2, 3]"),
+        text("## Total\n\nSet `total` to the sum of the data."),
+        answer("total", "total = sum(data)"),
+        check("total_test", "assert total == 6"),
+        text("## Why\n\nWhy is a sum linear in the data?"),
+        written("why", "It distributes."),
+        text("## When\n\nWhen does a sum overflow?"),
+        written("when", "Never."),
+    )
+    room, books = Classroom(tmp_path_factory.mktemp("edits"), master), {}
+
+    def cells_of(name):
+        return books.setdefault(name, room.release(total="total = sum(data)", why=PROOF))["cells"]
+
+    cells_of("header").insert(0, text("Before you turn this in, restart the kernel."))
+    cells_of("above_its_question").insert(7, text("Never at all."))
+    cells_of("as_a_string").insert(7, code('"""Never at all."""'))
+    cells = cells_of("merged")
+    cells[6:] = [cells[6] | {"source": f"{PROOF}\n\n{cells[7]['source']}\n\nNever at all."}]
+    cells = cells_of("restored")
+    cells[2:2] = code("data.append(100)"), code(cells[1]["source"])
+    cells = cells_of("draft_moved_up")
+    cells[2:4] = cells[3] | {"source": "total = 0"}, cells[2], code(cells[3]["source"])
+    for name, book in books.items():
+        room.hand_in(name, book)
+    return room.grade()
+
+
+@pytest.mark.parametrize(
+    ("student", "status", "score", "note"),
+    [
+        ("header", "needs_marking", "1", ""),
+        ("restored", "needs_marking", "1", ""),
+        ("above_its_question", "needs_review", "1", "when: it is blank"),
+        ("as_a_string", "needs_review", "1", "when: it is blank"),
+        ("merged", "needs_review", "1", "when: it is blank"),
+        ("draft_moved_up", "needs_review", "0", "`total` were moved"),
+    ],
+)
+def test_everyday_edits_cost_nothing_in_silence(edits, student, status, score, note):
+    assert (edits[student]["status"], edits[student]["score"]) == (status, score)
+    assert note in edits[student]["notes"]
