@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import inspect
 from collections.abc import Set
 from types import ModuleType
 from typing import Any
@@ -102,7 +103,7 @@ class Namespace(dict[str, Any]):
     def _crosses(self, name: str, value: object) -> bool:
         """If a provided function makes an object anew, the learner goes on with their own."""
         objects = other_than_data(value) if name in self._settable else []
-        is_lent = all(callable(one) or is_a(one, Remote) for one in objects)
+        is_lent = all(is_a(one, Remote | type) or inspect.isroutine(one) for one in objects)
         return is_lent and not is_a(value, ModuleType)
 
     def _give_learner_alone(self, name: str, value: Any) -> None:

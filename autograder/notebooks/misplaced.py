@@ -60,7 +60,11 @@ def _is_bound_elsewhere(script: Script, cells: list[MasterCell], answer: int) ->
 def _may_be_in_a_neighbour(
     script: Script, alignment: Alignment, answer: int, taken_in: set[int]
 ) -> bool:
-    """Another written answer has taken in a cell next to this question, or the question itself."""
+    """Its box is gone, or another answer has taken in its question or a cell next to that."""
+    above = alignment.master.cells[answer - 1]
+    is_asked = answer - 1 in alignment.found and not (above.is_code or above.is_answer)
+    if is_asked and answer not in alignment.found:  # an older release would lack both
+        return True
     near = [alignment.found[p] for p in range(answer - 2, answer + 3) if p in alignment.found]
     if any(abs(index - other) == 1 for index in taken_in for other in near):
         return True

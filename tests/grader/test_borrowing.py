@@ -25,6 +25,7 @@ CASES = {
     "unanswered_test_binds_nothing": ([LOAD, "? r = f()", "z: z = 4", "? assert z == 4"], {"f": "", "z": "z = len(r)"}, [0, 0]),
     "given_setter": (["rate = 1\ndef set_rate(r):\n    global rate; rate = float(r)", "f: def f(x): return rate * x", "? set_rate(3); assert f(2) == 6"], {"f": "def f(x): return x * rate"}, [1]),
     "given_reseeder": (["def reseed(s):\n    global rng; rng = np.random.default_rng(s)\nreseed(0)", "f: def f(): return rng.random()", "? reseed(1); a = f(); reseed(1); assert a == f()"], {"f": "def f(): return random.random()"}, [0]),
+    "given_connector": (["import sqlite3\ndef reset():\n    global c; c = sqlite3.connect(':memory:')\nreset()", "f: def f(): return c.execute('select 1').fetchone()", "? reset(); assert f() == (1,)"], {}, [1]),
     "given_maker": (["class E: k = 2\ndef reset():\n    global e; e = E()\nreset()", "f: def f(): return e.k", "? reset(); assert f() == 2"], {}, [1]),
     "tests_list_sorted_in_place": (["f: def f(): return sorted(v)[1]", "? v = [5, 1, 3]; assert f() == 3 == len(v)"], {"f": "def f(): v.sort(); return v[1]"}, [1]),
     "tests_variable_that_is_shuffled": (["f: def f(): random.shuffle(deck)", "? deck = list(range(9)); f(); assert sorted(deck) == list(range(9))"], {"f": "def f(): deck.clear()"}, [0]),

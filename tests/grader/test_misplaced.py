@@ -160,6 +160,9 @@ def edits(tmp_path_factory):
     cells_of("as_a_string").insert(7, code('"""Never at all."""'))
     cells = cells_of("merged")
     cells[6:] = [cells[6] | {"source": f"{PROOF}\n\n{cells[7]['source']}\n\nNever at all."}]
+    cells = cells_of("merged_down")
+    cells[6:8] = [cells[7] | {"source": f"{PROOF}\n\n{cells[7]['source']}"}]
+    del cells_of("box_deleted")[8]
     cells = cells_of("restored")
     cells[2:2] = code("data.append(100)"), code(cells[1]["source"])
     cells = cells_of("draft_moved_up")
@@ -177,6 +180,8 @@ def edits(tmp_path_factory):
         ("above_its_question", "needs_review", "1", "when: it is blank"),
         ("as_a_string", "needs_review", "1", "when: it is blank"),
         ("merged", "needs_review", "1", "when: it is blank"),
+        ("merged_down", "needs_review", "1", "why"),
+        ("box_deleted", "needs_review", "1", "when: it is blank"),
         ("draft_moved_up", "needs_review", "0", "`total` were moved"),
     ],
 )
