@@ -30,8 +30,7 @@ def _place_in_a_library(value: Any) -> list[str] | None:
 def _plain_default(parameter: inspect.Parameter) -> list[object]:
     """Empty if there is none. One that is not a number or a text is shown as None."""
     value = parameter.default
-    is_plain = is_primitive(value)
-    return [] if value is parameter.empty else [value if is_plain else None]
+    return [] if value is parameter.empty else [value if is_primitive(value) else None]
 
 
 def _outline(value: Any) -> list[Any]:

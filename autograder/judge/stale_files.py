@@ -15,7 +15,7 @@ from autograder.sandbox.surroundings import files_in
 class StaleFiles:
     def __init__(self, own_folder: str) -> None:
         self.dropped: set[str] = set()
-        self._own_folder = own_folder
+        self._own_folder = Path(own_folder).resolve()
 
     @contextlib.contextmanager
     def watching(self, learners_folder: str, in_test: bool) -> Iterator[None]:
@@ -26,7 +26,9 @@ class StaleFiles:
         finally:
             for path, *_ in _stamps(learners_folder) - before:
                 name = os.path.relpath(path, learners_folder)
-                own = Path(self._own_folder, name)
+                own = self._own_folder / name
+                if not own.parent.resolve().is_relative_to(self._own_folder):
+                    continue  # a provided cell has linked one of the instructor's folders
                 if own.is_file() and (in_test or not _is_made_again(own, Path(path))):
                     own.unlink()
                     self.dropped.add(name)

@@ -82,6 +82,14 @@ def test_a_failure_from_a_global_that_was_spared_goes_to_review(judge, test, own
     assert "a cell reads `v`" in verdicts[-1].doubt
 
 
+def test_a_file_in_a_linked_folder_is_never_dropped(judge, tmp_path):
+    (tmp_path / "kept").write_text("a")
+    links = f"? import os; os.symlink({str(tmp_path)!r}, 'd'); assert f()"
+    writes = "f: import os\ndef f(): os.mkdir('d'); return open('d/kept', 'w').write('b')"
+    judge(master_of(writes, links), [])
+    assert (tmp_path / "kept").read_text() == "a"
+
+
 def test_a_demonstration_may_fail_if_an_answer_then_takes_its_name(judge):
     master = master_of("x = 1 / 0", "x: x = 2", "? assert x == 2")
     master["cells"][1] = code("x = 1 / 0") | {"id": "demonstration"}
