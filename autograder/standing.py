@@ -6,7 +6,8 @@ from collections import defaultdict
 from msgspec import Struct
 
 from autograder.notebooks.master import Assignment
-from autograder.store.aside import Key, Mark, address
+from autograder.store.answers import Key, address
+from autograder.store.aside import Mark
 from autograder.store.marks import Marks
 from autograder.store.records import Summary
 

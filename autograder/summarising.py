@@ -10,8 +10,7 @@ from autograder.notebooks.names import loosely_bound, union, words
 from autograder.notebooks.plan import Plan
 from autograder.notebooks.reading import laid_out, normalised
 from autograder.notebooks.script import Entry, Script
-from autograder.store.answers import answer_id
-from autograder.store.aside import address
+from autograder.store.answers import address, answer_id
 from autograder.store.records import NotebookWork, Summary, TaskResult, Work
 
 _COMMENT = re.compile("#.*")

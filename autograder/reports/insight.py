@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.notebooks.master import Assignment, MasterCell
 from autograder.reports.feedback import templates
 from autograder.standing import Standing
-from autograder.store.aside import Key
+from autograder.store.answers import Key
 from autograder.store.folder import GradingFolder
 from autograder.store.records import Summary
 

@@ -1,7 +1,13 @@
 """Identifies the work that a mark was given for."""
 
+Key = tuple[str, str]  # a notebook's name and a grade id
 ANY_ANSWER = "*"  # for a comment on a cell without points, while the master lacks that cell
 OTHER_KIND = "it is now another kind of cell"
+
+
+def address(key: Key) -> str:
+    """Two notebooks may use one grade id."""
+    return "/".join(key)
 
 
 def answer_id(kind: str, answer: str, notebook: str) -> str:

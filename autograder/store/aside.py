@@ -6,10 +6,9 @@ import sqlalchemy as sql
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from autograder.store.answers import difference
+from autograder.store.answers import Key, address, difference
 from autograder.store.schema import set_aside
 
-Key = tuple[str, str]  # a notebook's name and a grade id
 _THEIRS = set_aside.select().filter_by(
     assignment=sql.bindparam("assignment"), student=sql.bindparam("student")
 )
@@ -24,11 +23,6 @@ class Mark(Struct):
         for field, value in asdict(other).items():
             if getattr(self, field) is None:
                 setattr(self, field, value)
-
-
-def address(key: Key) -> str:
-    """Two notebooks may use one grade id."""
-    return "/".join(key)
 
 
 class Shelf:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from autograder.errors import Refusal
 from autograder.notebooks.master import Assignment, MasterCell
-from autograder.store.aside import Key
+from autograder.store.answers import Key
 
 _Cells = dict[Key, MasterCell]
 _Sign = Callable[[str, MasterCell], Hashable]

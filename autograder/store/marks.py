@@ -10,8 +10,8 @@ from nbgrader import api
 from sqlalchemy.dialects import sqlite
 
 from autograder.notebooks.master import Assignment
-from autograder.store.answers import OTHER_KIND, difference
-from autograder.store.aside import Key, Mark, Shelf, address
+from autograder.store.answers import OTHER_KIND, Key, address, difference
+from autograder.store.aside import Mark, Shelf
 from autograder.store.folder import safe_name
 from autograder.store.records import Handed, Summary
 

@@ -83,7 +83,7 @@ class Summary(Struct):
     tasks: list[TaskResult]
     notes: list[str] = []
     doubts: list[str] = []  # about the submission as a whole
-    reopened: dict[str, str] = {}  # by `aside.address`, why an earlier mark no longer stands
+    reopened: dict[str, str] = {}  # by `answers.address`, why an earlier mark no longer stands
     unscored: dict[str, str] = {}  # by address, the ids of answers that take only a comment
     doubted: str = ""  # the content of which `doubts` were raised
     last_readable: list[TaskResult] = []
