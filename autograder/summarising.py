@@ -22,8 +22,7 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
         return summary
     for notebook in master.notebooks:
         if notebook.name in work:
-            beside = digest(*sorted(choice.side_files[notebook.name].values()))
-            summary.tasks += _results(notebook, plans[notebook.name], work[notebook.name], beside)
+            summary.tasks += _results(notebook, plans[notebook.name], work[notebook.name])
             summary.unscored |= _unscored(notebook, work[notebook.name].script)
             summary.notes += work[notebook.name].script.notes
         else:
@@ -31,10 +30,7 @@ def summarise(master: Assignment, plans: dict[str, Plan], choice: Choice, work: 
     return summary
 
 
-def _results(
-    master: MasterNotebook, plan: Plan, work: NotebookWork, beside: str
-) -> list[TaskResult]:
-    """`beside` is a digest of the other files that were handed in, which code may import."""
+def _results(master: MasterNotebook, plan: Plan, work: NotebookWork) -> list[TaskResult]:
     script = work.script
     own = [entry for entry in script.entries if entry.by_learner]
     code = [_Code(e, loosely_bound(e.source), words(e.source)) for e in own if e.is_code]
@@ -54,7 +50,7 @@ def _results(
             if not result.doubt:
                 answer = _with_its_code(script, place, code) if entry.by_learner else []
         parts = [(laid_out if part.is_code else normalised)(part.source) for part in answer]
-        files = beside if cell.is_code or cell.role is Role.TASK else ""
+        files = script.side_digest if cell.is_code or cell.role is Role.TASK else ""
         result.answer = answer_id(
             "test" if test else "marked", digest(files, *parts), script.digest
         )

@@ -63,10 +63,11 @@ def choose(
     for master in assignment.notebooks:
         absent = master.cells
         if master.name in candidates:
-            name, choice.scripts[master.name] = _best(candidates[master.name], master, choice)
-            choice.side_files[master.name] = _beside(name, others, files)
-            beside = sorted(choice.side_files[master.name].values())
-            choice.scripts[master.name].digest = digest(files[name], *beside)
+            name, script = _best(candidates[master.name], master, choice)
+            beside = _beside(name, others, files)
+            script.side_digest = digest(*sorted(beside.values()))
+            script.digest = digest(files[name], script.side_digest)
+            choice.scripts[master.name], choice.side_files[master.name] = script, beside
             absent = [master.cells[position] for position in alignments[name].missing()]
         else:
             choice.notes.append(f"{master.name}.ipynb was not handed in.")

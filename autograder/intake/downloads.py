@@ -83,7 +83,7 @@ def _attempts(files: list[Named]) -> list[Attempt]:
 def _owner(source: Path, assignment: Assignment) -> str:
     source = source.resolve()
     if not source.is_dir():
-        if source.stem not in (assignment.name, *(book.name for book in assignment.notebooks)):
+        if source.stem not in assignment.own_names:
             return printable(source.stem)
         source = source.parent  # everyone's file may have that name
     return printable(source.parent.name if source.name == assignment.name else source.name)

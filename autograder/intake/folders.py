@@ -56,7 +56,7 @@ def _student(parts: tuple[str, ...]) -> str:
 
 def _tops(places: _Places, assignment: Assignment) -> tuple[set[str], set[str]]:
     """The names at the top that hold notebooks: the assignment's own, and the others."""
-    own = {assignment.name, *(notebook.name for notebook in assignment.notebooks)}
+    own = assignment.own_names
     tops = {_student(parts) for parts, item in places if item.path.suffix in (".ipynb", ".zip")}
     named = {top for top in tops if top in own or _COPY_MARKS.sub("", top) in own}
     return named, tops - named

@@ -192,12 +192,7 @@ def _by_position(alignment: Alignment) -> None:
                 candidates = gap  # the cell's type was changed
             _fill(alignment, slots if len(candidates) == len(slots) else answers, candidates)
         # With its question missing too, the text may be the rest of the written answer above.
-        if (
-            gap
-            and len(positions) > 1
-            and before >= 0
-            and _is_written(alignment.master.cells[before])
-        ):
+        if gap and len(positions) > 1 and before >= 0 and alignment.master.cells[before].is_written:
             alignment.ambiguous.update(alignment.by_position.intersection(positions))
 
 
@@ -227,10 +222,6 @@ def _drop_repeats(alignment: Alignment) -> None:
         # Unless it makes provided data afresh, after the learner has played with it.
         elif not (text in given and touched & loosely_bound(cell.source)):
             alignment.free.discard(index)
-
-
-def _is_written(cell: MasterCell) -> bool:
-    return cell.is_answer and not cell.is_code
 
 
 def _is_code_answer(cell: MasterCell) -> bool:

@@ -44,6 +44,10 @@ class MasterCell(Struct, frozen=True):
         return self.role in (Role.ANSWER, Role.MARKED)
 
     @property
+    def is_written(self) -> bool:
+        return self.is_answer and not self.is_code
+
+    @property
     def effective_source(self) -> str:
         """The source, less any marking scheme in a cell that the learner's process runs too."""
         return self.source if self.is_answer or self.role is Role.TEST else self.released
@@ -69,6 +73,11 @@ class MasterNotebook(Struct, frozen=True):
 class Assignment(Struct, frozen=True):
     name: str
     notebooks: list[MasterNotebook]
+
+    @property
+    def own_names(self) -> set[str]:
+        """A file or a folder with one of these says nothing of whose it is."""
+        return {self.name, *(notebook.name for notebook in self.notebooks)}
 
     @property
     def max_score(self) -> float:

@@ -26,6 +26,7 @@ class Script(Struct):
     discarded_names: set[str] = set()  # what the learner defined inside locked cells
     contested_names: set[str] = set()  # bound by an answer that is raw or text, and by code too
     reordered_names: set[str] = set()  # in cells that now run in another order than the learner's
+    side_digest: str = ""  # of the files beside the notebook, which its code may import
     digest: str = ""  # of the learner's files, whatever the master or the grader makes of them
 
     @property
@@ -48,7 +49,7 @@ def learner_script(alignment: Alignment) -> Script:
     written = {
         position: written_answer(alignment, position)
         for position, cell in enumerate(cells)
-        if cell.is_answer and not cell.is_code
+        if cell.is_written
     }
     added -= alignment.free  # which leaves the cells that the written answers have taken in
     is_marked = any(cell.role in (Role.TASK, Role.MARKED) for cell in cells)

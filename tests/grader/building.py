@@ -204,3 +204,10 @@ def master_of(*sources):
         else:
             cells.append(locked(f"p{number}", source))
     return notebook(*cells)
+
+
+def assert_scores(judge, cells, answers, scores):
+    """Each test of `master_of(*cells)` gives its score, with no doubt."""
+    [verdicts] = judge(master_of(*cells), [answers])
+    found = [(verdict.score, verdict.doubt) for verdict in verdicts]
+    assert found == [(score, "") for score in scores], found

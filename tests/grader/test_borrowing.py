@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.errors import Refusal
-from tests.grader.building import Classroom, code, master_of
+from tests.grader.building import Classroom, assert_scores, code, master_of
 
 pytestmark = pytest.mark.xdist_group("borrowing")
 
@@ -45,9 +45,7 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_score_is_a_kernels(judge, name):
-    cells, answers, scores = CASES[name]
-    [verdicts] = judge(master_of(*cells), [answers])
-    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+    assert_scores(judge, *CASES[name])
 
 
 @pytest.mark.parametrize(

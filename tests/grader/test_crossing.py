@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.errors import Refusal
-from tests.grader.building import master_of
+from tests.grader.building import assert_scores, master_of
 
 pytestmark = pytest.mark.xdist_group("crossing")
 
@@ -142,9 +142,7 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_case(judge, name):
-    cells, answers, scores = CASES[name]
-    [verdicts] = judge(master_of(*cells), [answers])
-    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+    assert_scores(judge, *CASES[name])
 
 
 # name: (the master's cells, the answers that differ from its own, the last test's doubt)

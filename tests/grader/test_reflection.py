@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.errors import Refusal
-from tests.grader.building import answer, check, master_of, notebook
+from tests.grader.building import answer, assert_scores, check, master_of, notebook
 
 pytestmark = pytest.mark.xdist_group("reflection")
 
@@ -96,9 +96,7 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_score_is_a_kernels(judge, name):
-    cells, answers, scores = CASES[name]
-    [verdicts] = judge(master_of(*cells), [answers])
-    assert [(v.score, v.doubt) for v in verdicts] == [(score, "") for score in scores]
+    assert_scores(judge, *CASES[name])
 
 
 @pytest.mark.parametrize(
